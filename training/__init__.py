@@ -1,0 +1,1 @@
+"""Synthetic signs, and the commands that make the weights and examples from them."""

@@ -1,0 +1,201 @@
+"""Synthetic strips: one line of text as the detector would cut it out, with all that lies around it."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from training.scenes import blur, cover, glare, grow, letter, noise, photograph, ramp, shade
+from training.surfaces import Surfaces
+from training.typefaces import choose_typeface, pictogram, set_line
+from training.wording import SCRIPTS, Script, make_up_text
+
+TYPE_SIZE = 80  # pixels to the em; lines are set once at this size and scaled
+SUPERSAMPLING = 2
+SHARES = np.array([script.share for script in SCRIPTS.values()])
+
+
+def random_line(script: Script, length: int, rng: Generator) -> np.ndarray:
+    """Ink of a made-up line. A vertical one is laid on its side, as it is when cut from a photo."""
+    vertical = not script.joined and rng.random() < (0.3 if script.square else 0.03)
+    tracking = 0 if script.joined or rng.random() < 0.65 else rng.uniform(-0.06, 0.35)
+    font = choose_typeface(script, rng).at(TYPE_SIZE)
+    embolden = int(rng.choice([0, 0, 0, 0, 0, 1, 2, 3 if script.square else 4]))
+    ink = set_line(make_up_text(script, length, rng), font, tracking=tracking, vertical=vertical, embolden=embolden)
+    return np.ascontiguousarray(np.rot90(ink)) if vertical else ink
+
+
+def stamp(canvas: np.ndarray, ink: np.ndarray, left: float, top: float, height: float, stretch: float = 1) -> float:
+    """Draw ink on a supersampled canvas, at a place given in final pixels. Returns the width it took."""
+    scale = height * SUPERSAMPLING / ink.shape[0]
+    size = (min(max(1, round(ink.shape[1] * scale * stretch)), 4000), max(1, round(ink.shape[0] * scale)))
+    scaled = cv2.resize(ink, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR)
+    place = np.array([[1, 0, left * SUPERSAMPLING], [0, 1, top * SUPERSAMPLING]], np.float32)
+    np.maximum(canvas, cv2.warpAffine(scaled, place, canvas.shape[::-1]), out=canvas)
+    return size[0] / SUPERSAMPLING
+
+
+class Strip:
+    """One strip in the making: layers are drawn flat, then all bent by the same slant and curve."""
+
+    def __init__(self, shape: tuple[int, int], backgrounds: list[np.ndarray], rng: Generator) -> None:
+        self.rng, (self.height, self.width) = rng, shape
+        self.size = self.height * (rng.uniform(0.42, 0.8) if rng.random() < 0.87 else rng.uniform(0.22, 0.45))
+        self.top = (self.height - self.size) * rng.uniform(0.3, 0.7)
+        self.left = self.size * rng.uniform(-1, 0.9)
+        self.surfaces = Surfaces(shape, self.size, backgrounds, rng)
+        self.script = list(SCRIPTS.values())[rng.choice(len(SHARES), p=SHARES / SHARES.sum())]
+
+        y, x = np.indices((self.height * SUPERSAMPLING, self.width * SUPERSAMPLING), np.float32)
+        middle_y, middle_x = y.shape[0] / 2, y.shape[1] / 2
+        along, across = x / middle_x - 1, y - middle_y
+        slant, tilt, taper, curve = (rng.normal(0, [0.22, 0.15, 0.14, 0.25]) * (rng.random(4) < 0.3)).tolist()
+        self.bend = (
+            x + across * (slant + curve * along * middle_y / middle_x * 2),
+            middle_y + across * (1 + taper * along) + middle_y * (tilt * along - curve * (along**2 - 0.4)),
+        )
+
+    def blank(self) -> np.ndarray:
+        return np.zeros(self.bend[0].shape, np.uint8)
+
+    def bent(self, canvas: np.ndarray) -> np.ndarray:
+        warped = cv2.remap(canvas, *self.bend, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return cv2.resize(warped, (self.width, self.height), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
+
+    def line(self, canvas: np.ndarray, left: float, top: float, size: float, *, short: bool = False) -> float:
+        enough = int(self.width / size * (1 if self.script.square else 1.6)) + 1
+        ink = random_line(self.script, int(self.rng.integers(1, 4)) if short else min(enough, 14), self.rng)
+        if ink.shape[0] < TYPE_SIZE / 4:  # a lone dash would be scaled into a slab
+            return 0
+        return stamp(canvas, ink, left, top, size, float(np.exp(self.rng.normal(0, 0.2))))
+
+    def box(self, canvas: np.ndarray, right: float, margin: float, thickness: int) -> None:
+        """A frame or plate around the line; its sides often lie outside the strip."""
+        reach = self.size * margin * self.rng.choice([1, 1, 1.5, 10], 4) * np.array([-1.5, -1, 1.5, 1])
+        corners = ((self.left, self.top, right, self.top + self.size) + reach) * SUPERSAMPLING
+        x0, y0, x1, y1 = corners.astype(int).tolist()
+        cv2.rectangle(canvas, (x0, y0), (x1, y1), 255, thickness)
+
+    def ground(self, right: float) -> np.ndarray:
+        """The sign, and whatever is seen beyond its edge."""
+        ground = self.sign = self.surfaces.ground()
+        if self.rng.random() < 0.4:
+            plate = self.blank()
+            self.box(plate, right, self.rng.uniform(0.05, 0.35), cv2.FILLED)
+            ground = cover(self.surfaces.ground(), self.bent(plate), ground)
+        if self.rng.random() < 0.1:  # free-standing letters, with a roof's edge or a beam behind them
+            middle, slope = self.rng.uniform(0.2, 0.8), ramp(ground.shape, np.pi / 2 + self.rng.normal(0, 0.15))
+            beam = np.clip((self.rng.uniform(0.03, 0.4) - abs(slope - middle)) * 50, 0, 1)
+            ground = cover(ground, beam, self.surfaces.ground())
+        if self.rng.random() < 0.1:
+            ground = cover(ground, self.wires(), self.surfaces.colour())
+        if self.rng.random() < 0.1:  # a disc or band of another colour behind some of the letters
+            patch, radius = self.blank(), self.size * SUPERSAMPLING * self.rng.uniform(0.55, 1.1)
+            for k in range(self.rng.integers(1, 5)):
+                centre = (self.left + self.size / 2) * SUPERSAMPLING + k * radius * 2.1, patch.shape[0] / 2
+                cv2.circle(patch, (int(centre[0]), int(centre[1])), int(radius), 255, cv2.FILLED)
+            ground = cover(ground, self.bent(patch) * self.rng.uniform(0.3, 0.7), self.surfaces.colour())
+        return ground
+
+    def wires(self) -> np.ndarray:
+        """Ink of cables, twigs and struts, at any angle."""
+        canvas = self.blank()
+        for _ in range(self.rng.integers(1, 5)):
+            ends = self.rng.uniform(-0.3, 1.3, (self.rng.integers(2, 4), 2)) * canvas.shape[::-1]
+            cv2.polylines(canvas, [ends.astype(np.int32)], False, 255, int(self.rng.integers(1, 7)))
+        return self.bent(canvas)
+
+    def ornaments(self, right: float) -> np.ndarray:
+        """Ink that is not text: borders, rules, bolts, arrows and pictograms."""
+        rng, canvas = self.rng, self.blank()
+        thickness = max(1, int(self.size * SUPERSAMPLING * rng.uniform(0.02, 0.16)))
+        if rng.random() < 0.3:
+            self.box(canvas, right, rng.uniform(0.14, 0.4), thickness)
+        if rng.random() < 0.06:  # a row of bulbs or rivets
+            row = int((self.top + self.size * rng.choice([-0.25, 1.25])) * SUPERSAMPLING)
+            for column in range(0, canvas.shape[1], int(self.size * rng.uniform(0.5, 1.5))):
+                cv2.circle(canvas, (column, row), thickness // 2 + 2, 255, cv2.FILLED)
+        if right < self.width - self.size / 3 and rng.random() < 0.6:
+            size = self.size * rng.uniform(0.8, 1.4)
+            gap = self.size * rng.uniform(0.15, 0.5)
+            stamp(canvas, pictogram(rng, TYPE_SIZE), right + gap, self.top + (self.size - size) / 2, size)
+        if self.left > self.size / 2 and rng.random() < 0.5:
+            icon = pictogram(rng, TYPE_SIZE)
+            stamp(canvas, icon, self.left - self.size * (icon.shape[1] / icon.shape[0] + 0.2), self.top, self.size)
+        return self.bent(canvas)
+
+    def neighbours(self) -> np.ndarray:
+        """The lines above and below, which the strip's margin cuts through."""
+        canvas, gap = self.blank(), self.size * self.rng.uniform(0.08, 0.5)
+        size = self.size * self.rng.choice([1, self.rng.uniform(0.35, 1.4)])
+        for top in (self.top - gap - size, self.top + self.size + gap):
+            if self.rng.random() < 0.65 and -size < top < self.height:
+                self.line(canvas, self.size * self.rng.uniform(-1, 1), top, size)
+        return self.bent(canvas)
+
+    def lettered(self) -> tuple[np.ndarray, np.ndarray]:
+        rng, surfaces, canvas = self.rng, self.surfaces, self.blank()
+        right = self.left
+        if rng.random() > 0.03:  # the rest are signs without text
+            short = rng.random() < 0.25
+            self.left = max(self.left, self.size * 0.2) if short else self.left
+            right = self.left + self.line(canvas, self.left, self.top, self.size, short=short)
+        ink, ground = self.bent(canvas), self.ground(right)
+        kind = rng.random()
+        if kind < 0.09:
+            ground, finish = ground * rng.uniform(0.05, 0.7), surfaces.neon()
+        elif kind < 0.12:
+            finish = surfaces.embossed(ground)
+        else:
+            finish = surfaces.finish(self.sign, ink)
+        if kind < 0.02:  # a tube bent round each letter's contour
+            ink = grow(ink, self.size * 0.04) - ink
+
+        ornaments = self.ornaments(right)
+        if ornaments.any():
+            ground, _ = letter(ground, ornaments, finish if rng.random() < 0.6 else surfaces.finish(ground, ornaments))
+        others = self.neighbours() if rng.random() < 0.45 else np.zeros_like(ink)
+        if others.any() and rng.random() < 0.5:
+            ground, others = letter(ground, others, surfaces.finish(ground, others))
+        else:
+            ink = np.maximum(ink, others)
+        picture, strokes = letter(ground, ink, finish)
+        return picture, np.maximum(strokes, others)
+
+    def weathered(self, picture: np.ndarray) -> np.ndarray:
+        rng = self.rng
+        if rng.random() < 0.12:  # dirt and flaking paint
+            stains = noise(picture.shape, rng, rng.uniform(1.5, 5)) + noise(picture.shape, rng, self.size / 2) * 0.7
+            picture = cover(picture, np.clip(stains - rng.uniform(1, 2), 0, 0.8), self.surfaces.colour())
+        if rng.random() < 0.12:  # ribs, joints and weave that run through the letters too
+            picture = picture * (1 + self.surfaces.pattern() * rng.uniform(0.05, 0.3))[..., None]
+        if rng.random() < 0.04:
+            picture = cover(picture, self.wires(), self.surfaces.colour())
+        if rng.random() < 0.08:  # a light box, overexposed, whose bright parts bleed into the dark
+            picture = np.clip(picture + blur(picture**2, self.size * 0.04) * rng.uniform(0.2, 0.9), 0, 1)
+        if rng.random() < 0.3:
+            picture = shade(picture, rng, self.size)
+        if rng.random() < 0.15:
+            picture = glare(picture, rng, self.size)
+        if rng.random() < 0.2:  # dusk and haze
+            contrast = rng.uniform(0.3, 1)
+            picture = picture * contrast + (1 - contrast) * rng.random()
+        small = rng.random() < 0.4 and self.size > 16
+        return photograph(
+            picture.astype(np.float32),
+            rng,
+            zoom=self.size / rng.uniform(min(13, self.size), self.size) if small else 1,
+            softness=rng.uniform(0, 0.8) if rng.random() < 0.8 else self.size * rng.uniform(0.02, 0.05),
+            sharpen=rng.uniform(0, 1.2) * (rng.random() < 0.35),
+            grain=rng.uniform(0, 0.2) ** 2,
+            quality=int(rng.integers(35, 98)),
+        )
+
+
+def make_strip(shape: tuple[int, int], backgrounds: list[np.ndarray], rng: Generator) -> np.ndarray:
+    """(H, W, 4) uint8: the picture, and the true mask as its fourth channel."""
+    strip = Strip(shape, backgrounds, rng)
+    if rng.random() < 0.05:  # one of the detector's false alarms
+        picture, strokes = strip.surfaces.photo(zoom=np.exp(rng.uniform(0, 2))), np.zeros(shape)
+    else:
+        picture, strokes = strip.lettered()
+    return np.dstack([strip.weathered(picture), (strokes * 255).astype(np.uint8)])

@@ -1,0 +1,143 @@
+"""Random colours, grounds and letter finishes, in about the proportions seen on real signs."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from PIL import Image
+
+from training.scenes import Finish, Paint, cover, noise, ramp
+
+LUMA = np.array([0.3, 0.55, 0.15], np.float32)
+
+
+def load_backgrounds(folder: Path) -> list[np.ndarray]:
+    """The JPEG photos under a folder, as (H, W, 3) uint8. They must hold no text."""
+    photos = [np.asarray(Image.open(path).convert("RGB")) for path in sorted(folder.rglob("*.jpg"))]
+    if not photos:
+        raise SystemExit(f"{folder} holds no .jpg photos.")
+    return photos
+
+
+@dataclass(frozen=True)
+class Surfaces:
+    """Makes paints for one picture of `shape` (H, W), whose letters are `size` pixels tall."""
+
+    shape: tuple[int, int]
+    size: float
+    backgrounds: list[np.ndarray]
+    rng: Generator
+
+    def colour(self, *unlike: np.ndarray, contrast: float = 0.2) -> np.ndarray:
+        """A colour that stands out from the mean of each paint in `unlike`."""
+        means = [paint.reshape(-1, 3)[::7].mean(0) for paint in unlike]
+        for _ in range(30):
+            grey = self.rng.choice([self.rng.uniform(0, 0.2), self.rng.uniform(0.75, 1), self.rng.random()])
+            vivid = self.rng.beta(0.6, 0.6, 3)
+            colour = (grey + (vivid - grey) * self.rng.choice([0.05, 0.15, 0.5, 0.9, 1])).astype(np.float32)
+            if all(abs((colour - mean) @ LUMA) + 0.25 * np.ptp(colour - mean) > contrast for mean in means):
+                break
+        return colour
+
+    def photo(self, zoom: float | None = None) -> np.ndarray:
+        """A piece of a background photo, with `zoom` of its pixels to one."""
+        source = self.backgrounds[self.rng.integers(len(self.backgrounds))]
+        source = np.rot90(source, self.rng.integers(4))
+        zoom = min(zoom or np.exp(self.rng.uniform(-1, 1.3)), *np.divide(source.shape[:2], self.shape))
+        height, width = (int(side * zoom) for side in self.shape)
+        top, left = self.rng.integers(source.shape[0] - height + 1), self.rng.integers(source.shape[1] - width + 1)
+        crop = np.ascontiguousarray(source[top : top + height, left : left + width])
+        return cv2.resize(crop, self.shape[::-1], interpolation=cv2.INTER_AREA).astype(np.float32) / 255
+
+    def pattern(self) -> np.ndarray:
+        """(H, W) in about [-1, 1]: wood grain, slats and ribs, tiles, a mesh, or speckle."""
+        rng, kind = self.rng, self.rng.integers(5)
+        if kind == 0:
+            return noise(self.shape, rng, *rng.permutation([rng.uniform(1, 4), rng.uniform(15, 80)])) * 0.6
+        if kind == 1:
+            return (noise(self.shape, rng, rng.uniform(1, 3)) + noise(self.shape, rng, rng.uniform(4, 20))) * 0.5
+
+        def stripes(angle: float) -> np.ndarray:
+            length = abs(np.sin(angle)) * self.shape[0] + abs(np.cos(angle)) * self.shape[1]
+            period = max(3, self.size * np.exp(rng.uniform(-2.5, 0.2)))
+            wave = np.cos(ramp(self.shape, angle) * float(length / period * 2 * np.pi) + rng.uniform(0, 6.3))
+            return np.clip((wave - rng.uniform(0, 0.95)) * 6, 0, 1)
+
+        angle = rng.choice([0, np.pi / 2, rng.uniform(0, 3.1)]) + rng.normal(0, 0.04)
+        lines = stripes(angle) if kind < 4 else np.maximum(stripes(angle), stripes(angle + np.pi / 2))
+        return lines * rng.choice([-1.4, -1.4, 1]).item()
+
+    def textured(self, paint: Paint, strength: float) -> np.ndarray:
+        if self.rng.random() < 0.5:
+            return np.clip(paint + strength * self.pattern()[..., None], 0, 1)
+        photo = self.photo()
+        return np.clip(paint + 3 * strength * (photo - photo.mean((0, 1))), 0, 1)
+
+    def ground(self) -> np.ndarray:
+        kind = self.rng.random()
+        if kind < 0.25:
+            return self.photo()
+        ground = np.broadcast_to(self.colour(), (*self.shape, 3))
+        if self.rng.random() < 0.3:
+            ground = cover(ground, ramp(self.shape, self.rng.uniform(0, 6.3)) * self.rng.random(), self.colour())
+        return self.textured(ground, self.rng.uniform(0.02, 0.2)) if kind < 0.65 else ground
+
+    def changing(self, first: np.ndarray, ground: np.ndarray, ink: np.ndarray) -> np.ndarray:
+        """A fill whose colour changes along the word: gradually, or from letter to letter."""
+        if self.rng.random() < 0.5:
+            stops = np.stack([first, *(self.colour(ground) for _ in range(self.rng.integers(1, 4)))])
+            return cv2.resize(stops[None], self.shape[::-1])
+        inked = ink.max(0) > 0.5
+        letters = np.cumsum(np.diff(inked.astype(int), prepend=0) > 0) // self.rng.choice([1, 1, 3])
+        palette = np.stack([first, *(self.colour(ground) for _ in range(4))])
+        return np.broadcast_to(palette[letters % self.rng.integers(2, 6)], (*self.shape, 3))
+
+    def drop_shadow(self) -> tuple[float, float, float, float]:
+        x, y = self.rng.normal(0, 0.06, 2) * self.size
+        return x, y, self.size * self.rng.uniform(0, 0.06), self.rng.uniform(0.3, 0.9)
+
+    def finish(self, ground: np.ndarray, ink: np.ndarray) -> Finish:
+        rng, size = self.rng, self.size
+        colour = self.colour(ground, contrast=rng.choice([0.12, 0.2, 0.3, 0.4]))
+        fill, kind = colour, rng.random()
+        if kind < 0.14:
+            fill = self.changing(colour, ground, ink)
+        elif kind < 0.24:  # a gradient or metallic bands down the letters
+            stops = np.stack([self.colour(ground) if k % 2 else colour for k in range(rng.integers(2, 7))])
+            fill = cv2.resize(stops[:, None], self.shape[::-1])
+        if rng.random() < 0.25:
+            fill = self.textured(fill, rng.uniform(0.02, 0.18))
+        finish = Finish(fill)
+
+        kind = rng.random()
+        if kind < 0.12:
+            finish = replace(finish, outline=(size * rng.uniform(0.012, 0.035), self.colour(colour)))
+        elif kind < 0.21:
+            finish = replace(finish, backing=(size * rng.uniform(0.065, 0.2), self.colour(colour, contrast=0.35)))
+        if rng.random() < 0.22:
+            finish = replace(finish, shadow=self.drop_shadow())
+        if rng.random() < 0.14:
+            x, y = rng.normal(0, 0.06, 2) * size
+            sides = self.colour(colour) if rng.random() < 0.5 else colour * rng.uniform(0.2, 0.65)
+            finish = replace(finish, extrusion=(x, y, sides))
+        if rng.random() < 0.16:
+            x, y = rng.normal(0, 0.35, 2).tolist()
+            finish = replace(finish, bevel=(size * rng.uniform(0.015, 0.05), x, y))
+        return finish
+
+    def embossed(self, ground: np.ndarray) -> Finish:
+        """Letters raised from, or cut into, the ground's own material."""
+        angle = self.rng.uniform(0, 6.3)
+        x, y = float(np.cos(angle)), float(np.sin(angle))
+        shadow = (x * self.size * 0.03, y * self.size * 0.03, self.size * 0.02, self.rng.uniform(0.2, 0.7))
+        bevel = (self.size * self.rng.uniform(0.015, 0.04), x * 0.45, y * 0.45)
+        return Finish(ground * self.rng.uniform(0.75, 1.25), bevel=bevel, shadow=shadow)
+
+    def neon(self) -> Finish:
+        light = self.rng.beta(0.5, 0.5, 3).astype(np.float32) + 0.01
+        light /= light.max()
+        tube = light + (1 - light) * self.rng.uniform(0.2, 1)
+        rim = (self.size * 0.015, light) if self.rng.random() < 0.4 else None
+        return Finish(tube, rim, glow=(self.size * self.rng.uniform(0.06, 0.3), light * self.rng.uniform(0.4, 1)))

@@ -1,0 +1,132 @@
+"""Train MaskNet on synthetic strips. Run it again with the same checkpoint to resume.
+
+python -m training.train_masknet BACKGROUNDS --steps 14000
+"""
+
+import argparse
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+import torch.nn.functional as F
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+from torch.utils.data import DataLoader, IterableDataset
+
+from fontclipstyler_core.lettering.masknet import MaskNet
+from training.strips import make_strip
+from training.surfaces import load_backgrounds
+
+# Height, width and batch size. Most steps use the cheap height; the tall one teaches large letters and dense kanji.
+BATCHES = ((64, 160, 16), (64, 160, 16), (64, 160, 16), (96, 192, 10))
+REUSE = 3  # a strip costs about as much to make as to learn from, so each is shown again in other colours
+POOL = 4000  # strips of each height kept for that
+
+
+class Batches(IterableDataset[Tensor]):
+    """Endless (N, H, W, 4) uint8 batches of strips with their masks."""
+
+    def __init__(self, backgrounds: Path, seed: int) -> None:
+        self.backgrounds, self.seed = backgrounds, seed
+
+    def __iter__(self) -> Iterator[Tensor]:
+        cv2.setNumThreads(0)
+        worker = torch.utils.data.get_worker_info()
+        rng = np.random.default_rng([self.seed, worker.id if worker else 0])
+        photos = load_backgrounds(self.backgrounds)
+        pools: dict[int, deque[np.ndarray]] = {height: deque(maxlen=POOL) for height, _, _ in BATCHES}
+        while True:
+            for height, width, count in BATCHES:
+                pool = pools[height]
+                batch = [make_strip((height, width), photos, rng) for _ in range(count // REUSE)]
+                pool.extend(batch)
+                while len(batch) < count:
+                    strip = pool[rng.integers(len(pool))][..., [*rng.permutation(3), 3]]
+                    batch.append(strip[:, ::-1] if rng.random() < 0.3 else strip)
+                yield torch.from_numpy(np.stack(batch))
+
+
+class Muon(torch.optim.Optimizer):
+    """Momentum, orthogonalised. torch.optim.Muon takes no convolutions, and needs fast bf16."""
+
+    def __init__(self, kernels: Iterable[Tensor], lr: float) -> None:
+        super().__init__(kernels, {"lr": lr})
+
+    @torch.no_grad()
+    def step(self) -> None:  # type: ignore[override]
+        for group in self.param_groups:
+            for kernel in group["params"]:
+                momentum = self.state[kernel].setdefault("momentum", torch.zeros_like(kernel)).lerp_(kernel.grad, 0.08)
+                update = kernel.grad.lerp(momentum, 0.92).flatten(1)
+                update = update / (update.norm() + 1e-7)
+                for _ in range(4):  # Newton-Schulz
+                    gram = update @ update.T
+                    update = 3.4445 * update + (2.0315 * gram @ gram - 4.775 * gram) @ update
+                kernel.mul_(1 - 0.02 * group["lr"]).sub_(update.reshape(kernel.shape), alpha=group["lr"])
+
+
+def stroke_loss(logits: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
+    """Cross-entropy plus a soft Dice loss, so that thin letters count as much as fat ones; and the mean IoU."""
+    chance, pixels = logits.sigmoid(), (1, 2, 3)
+    dice = (chance - truth).square().sum(pixels) / ((chance.square() + truth.square()).sum(pixels) + 200)
+    found, true = logits > 0, truth > 0.5
+    overlap = ((found & true).sum(pixels) + 1) / ((found | true).sum(pixels) + 1)
+    return F.binary_cross_entropy_with_logits(logits, truth) + dice.mean(), overlap.mean()
+
+
+def train(options: argparse.Namespace) -> None:
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    torch.manual_seed(options.seed)
+    network = MaskNet().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    if options.start_from:
+        network.load_state_dict(load_file(options.start_from))
+    kernels = [p for p in network.parameters() if p.ndim == 4 and min(p.shape[:2]) > 4]
+    others = [p for p in network.parameters() if not any(p is kernel for kernel in kernels)]
+    optimisers = [Muon(kernels, 0.012), torch.optim.AdamW(others, 3e-3, betas=(0.9, 0.98), weight_decay=0.01)]
+    parts, first = [network, *optimisers], 0
+    if options.checkpoint.exists():
+        first, *states = torch.load(options.checkpoint, map_location=device)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+
+    batches = DataLoader(Batches(options.backgrounds, options.seed + first), None, num_workers=options.workers)
+    scores, started = [], time.perf_counter()
+    for step, batch in zip(range(first + 1, options.steps + 1), batches, strict=False):
+        rate = min(step / 100, 1, 0.02 + (1 - step / options.steps) / 0.6)
+        planes = batch.to(device).permute(0, 3, 1, 2) / 255
+        loss, overlap = stroke_loss(network(planes[:, :3]), planes[:, 3:])
+        network.zero_grad()
+        loss.backward()
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * rate
+            optimiser.step()
+        scores.append(torch.stack([loss.detach(), overlap]))
+        if step % 200 == 0 or step == options.steps:
+            mean_loss, mean_overlap = torch.stack(scores).mean(0).tolist()
+            print(f"{step}: loss {mean_loss:.4f}, IoU {mean_overlap:.3f}, {time.perf_counter() - started:.0f} s")
+            scores.clear()
+            unfinished = options.checkpoint.with_suffix(".part")
+            torch.save([step, *(part.state_dict() for part in parts)], unfinished)
+            unfinished.replace(options.checkpoint)
+            weights = {name: tensor.half().contiguous().cpu() for name, tensor in network.state_dict().items()}
+            save_file({n: t for n, t in weights.items() if "num_batches" not in n}, options.output)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("backgrounds", type=Path, help="a folder of JPEG photos without text")
+    parser.add_argument("--steps", type=int, default=14000)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--start-from", type=Path, help="weights to train further")
+    parser.add_argument("--workers", type=int, default=0, help="extra processes that make strips, for a GPU")
+    parser.add_argument("--checkpoint", type=Path, default=Path("masknet.checkpoint"))
+    parser.add_argument("--output", type=Path, default=Path("masknet.safetensors"))
+    train(parser.parse_args())
+
+
+if __name__ == "__main__":
+    main()
