@@ -1,0 +1,1 @@
+"""Measurements of speed and quality. Each command prints a table and writes a contact sheet."""

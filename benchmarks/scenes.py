@@ -1,0 +1,55 @@
+"""Scenes with a known word and its true mask."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from PIL import ImageFont
+from skimage import data
+
+from fontclipstyler_core.photo import Photo, resize, scaled
+from training.scenes import Finish, letter
+from training.surfaces import Surfaces
+from training.typefaces import installed, set_line
+
+WORDS = ("SALE", "OPEN", "HOTEL", "TAXI", "CAFE")
+FONTS = ("Roboto:style=Black", "Roboto Slab:style=Bold", "Lato:style=Black", "DejaVu Sans:style=Bold")
+KANJI = ("醤油拉麺", "喫茶機関", "警察署", "議事堂", "横濱驛", "遊園地", "漢方薬", "骨董市")
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    photo: Photo
+    mask: np.ndarray  # (H, W) uint8
+    text: str
+    bounds: tuple[int, int, int, int]
+
+
+@cache
+def packaged_photos() -> list[np.ndarray]:
+    """Public-domain photos that scikit-image ships, as (H, W, 3) uint8."""
+    photos = (data.brick(), data.gravel(), data.grass(), data.coffee(), data.rocket(), data.chelsea())
+    return [np.dstack([photo] * 3) if photo.ndim == 2 else photo for photo in photos]
+
+
+def centred(ink: np.ndarray, height: float, shape: tuple[int, int]) -> tuple[np.ndarray, tuple[int, int, int, int]]:
+    """Tight uint8 ink, scaled to `height` in the middle of a float32 canvas, and its bounds there."""
+    ink = resize(ink, scaled(ink.shape[::-1], min(height / len(ink), 0.9 * shape[1] / ink.shape[1])))
+    top, left = (np.subtract(shape, ink.shape) // 2).tolist()
+    canvas = np.zeros(shape, np.float32)
+    canvas[top : top + len(ink), left : left + ink.shape[1]] = ink / 255
+    return canvas, (left, top, left + ink.shape[1], top + len(ink))
+
+
+def word_scene(number: int, *, height: int = 100, shape: tuple[int, int] = (256, 512), kanji: bool = False) -> Scene:
+    """A bold word in one colour, on a tinted photo. The same number gives the same scene."""
+    rng = np.random.default_rng(number)
+    text = KANJI[number % len(KANJI)] if kanji else WORDS[number % len(WORDS)]
+    font: ImageFont.FreeTypeFont = installed("Noto Sans CJK JP:style=Bold" if kanji else FONTS[number % len(FONTS)])[
+        0
+    ].at(300)
+    ink, bounds = centred(set_line(text, font, tracking=0.04), height, shape)
+    surfaces = Surfaces(shape, height, packaged_photos(), rng)
+    ground = 0.3 * surfaces.photo() + 0.7 * (0.5 * surfaces.colour() + 0.5 * rng.random())
+    picture, strokes = letter(ground, ink, Finish(surfaces.colour(ground, contrast=0.4)))
+    return Scene(Photo((picture * 255).astype(np.uint8)), (strokes * 255).astype(np.uint8), text, bounds)

@@ -1,0 +1,3 @@
+from fontclipstyler_core.cli import main
+
+raise SystemExit(main())

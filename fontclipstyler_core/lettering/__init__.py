@@ -1,0 +1,1 @@
+"""From a photo to its lettering: a soft mask of the strokes, sorted into lines."""

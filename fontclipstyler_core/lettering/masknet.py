@@ -1,0 +1,57 @@
+"""MaskNet: a small U-Net that labels the strokes in a strip of text."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+STRIDE = 16  # a strip's sides are multiples of this
+WIDTHS = (32, 48, 96, 144)  # channels at 1/2, 1/4, 1/8 and 1/16 of the strip's size
+CONTEXT_COLUMNS = 11  # at the coarsest level: about four letters
+
+
+def convolution(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
+    layer = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
+    return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class Residual(nn.Sequential):
+    def forward(self, features: Tensor) -> Tensor:
+        return features + super().forward(features)
+
+
+class MaskNet(nn.Module):
+    """Strips (N, 3, H, W) in [0, 1] to stroke logits (N, 1, H, W).
+
+    No layer works at full size, where a CPU is slowest: the last one writes four pixels at a time.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        finer, coarser, deepest = WIDTHS[:-1], WIDTHS[1:], WIDTHS[-1]
+        self.encoder = nn.ModuleList(
+            nn.Sequential(convolution(inputs, width, 4 if inputs == 3 else 3, 2), Residual(convolution(width, width)))
+            for inputs, width in zip((3, *finer), WIDTHS, strict=True)
+        )
+        self.context = nn.Sequential(nn.Conv2d(deepest, deepest, 1), nn.ReLU(), nn.Conv2d(deepest, deepest, 1))
+        self.middle = Residual(convolution(deepest, deepest))
+        # Each level tells the next finer one what to add, and which of its features to believe.
+        self.advice = nn.ModuleList(nn.Conv2d(a, 2 * b, 1) for a, b in zip(coarser[::-1], finer[::-1], strict=True))
+        self.decoder = nn.ModuleList(Residual(convolution(width, width)) for width in finer[::-1])
+        self.head = nn.Sequential(nn.Conv2d(WIDTHS[0], 4, 3, padding=1), nn.PixelShuffle(2))
+
+    def forward(self, strips: Tensor) -> Tensor:
+        features = strips - strips.mean((2, 3), keepdim=True)
+        features = features / (features.square().mean((1, 2, 3), keepdim=True).sqrt() + 0.02)
+        features = features.contiguous(memory_format=torch.channels_last)
+        skips = []
+        for stage in self.encoder:
+            features = stage(features)
+            skips.append(features)
+        # Which colour is ink and which is ground shows only over several letters.
+        columns = features.mean(2, keepdim=True)
+        nearby = F.avg_pool2d(columns, (1, CONTEXT_COLUMNS), 1, (0, CONTEXT_COLUMNS // 2), count_include_pad=False)
+        features = self.middle(features + self.context(nearby))
+        for advise, stage, skip in zip(self.advice, self.decoder, skips[-2::-1], strict=True):
+            offset, gain = F.interpolate(advise(features), scale_factor=2).chunk(2, 1)
+            features = stage(torch.addcmul(offset, skip, gain))
+        return self.head(features)

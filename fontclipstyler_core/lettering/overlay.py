@@ -1,0 +1,30 @@
+"""A picture of a lettering's lines with their numbers, for choosing among them."""
+
+from collections.abc import Collection
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from fontclipstyler_core.lettering.lines import Lettering
+from fontclipstyler_core.photo import Photo, fitted, resize
+
+INCLUDED, LEFT_OUT = (255, 45, 149), (150, 150, 150)
+
+
+def number_lines(photo: Photo, lettering: Lettering, left_out: Collection[int] = (), longest: int = 1200) -> Photo:
+    """The dimmed photo, with each line outlined and numbered. Those in `left_out` are grey."""
+    size = fitted(photo.size, longest)
+    picture = Image.fromarray(cv2.convertScaleAbs(resize(photo.seen, size), alpha=0.6))
+    included = lettering.select(n for n in range(1, len(lettering.lines) + 1) if n not in left_out)
+    picture.paste(INCLUDED, None, Image.fromarray(resize(included.mask, size)))
+    draw, font = ImageDraw.Draw(picture), ImageFont.load_default(max(12, max(size) // 36))
+    for number, line in enumerate(lettering.lines, 1):
+        colour, corners = (
+            LEFT_OUT if number in left_out else INCLUDED,
+            line.box.scaled(size[0] / photo.size[0]).grown(5, 5).corners,
+        )
+        draw.polygon(corners.ravel().tolist(), outline=colour, width=2)
+        x, y = np.maximum(corners[corners.sum(1).argmin()], 20).tolist()
+        draw.text((x, y), str(number), "white", font, "mm", stroke_width=4, stroke_fill=colour)
+    return Photo(np.asarray(picture))

@@ -1,0 +1,140 @@
+"""The strokes in one box: cut it out as a strip, run MaskNet, and map the answer back at full size."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import cv2
+import numpy as np
+import torch
+from safetensors.torch import load_file
+
+from fontclipstyler_core import hardware
+from fontclipstyler_core.files import WEIGHTS
+from fontclipstyler_core.lettering.box import Box
+from fontclipstyler_core.lettering.masknet import STRIDE, MaskNet
+from fontclipstyler_core.photo import resize, scaled
+
+STRIP_HEIGHTS = (64, 96)  # those that MaskNet was trained on; the taller is for lines with detail to fill it
+MAX_STRIP_WIDTH = 4096
+MARGINS = (0.35, 0.08)  # along and across, in box heights; the detector's boxes are already loose
+SNAP_ABOVE = 1.5  # photo pixels to a strip pixel; below it, MaskNet has seen all there is
+SNAP_WEIGHT = 10.0  # in logits: how far a pixel's own colour can overrule MaskNet
+
+
+@cache
+def _masknet() -> MaskNet:
+    network = MaskNet()
+    network.load_state_dict(load_file(WEIGHTS / "masknet.safetensors"))
+    return network.eval().to(hardware.device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    """A box of the photo, straightened, with MaskNet's answer."""
+
+    box: Box
+    pixels: np.ndarray  # (h, w, 3) uint8
+    logits: np.ndarray  # (h, w) float32, positive on strokes
+    scale: float  # strip pixels to a photo pixel
+
+    @classmethod
+    def read(cls, pixels: np.ndarray, box: Box) -> "Strip":
+        """From the whole photo's (H, W, 3) uint8 pixels."""
+        outer = box.grown(MARGINS[0] * box.height, MARGINS[1] * box.height)
+        height = STRIP_HEIGHTS[bool(outer.height > np.mean(STRIP_HEIGHTS))]
+        scale = min(height / outer.height, MAX_STRIP_WIDTH / outer.length)
+        width = int(np.ceil(outer.length * scale / STRIDE)) * STRIDE
+        rows, columns = replace(outer, length=width / scale + 4, height=height / scale + 4).window(pixels.shape)
+        window = pixels[rows, columns]
+        source = resize(window, scaled(window.shape[1::-1], scale)) if scale < 0.8 else window
+        shrink = np.divide(source.shape[1::-1], window.shape[1::-1])
+        matrix = _strip_to_photo(box, scale, (height, width))
+        matrix[:, 2] -= (columns.start - 0.5, rows.start - 0.5)
+        matrix *= shrink[:, None]
+        matrix[:, 2] -= 0.5
+        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+        strip = cv2.warpAffine(source, matrix, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        with torch.inference_mode():
+            batch = torch.from_numpy(strip).to(hardware.device()).permute(2, 0, 1)[None] / 255
+            return cls(box, strip, _masknet()(batch)[0, 0].cpu().numpy(), scale)
+
+    @property
+    def certainty(self) -> float:
+        """0 to 1: how clear-cut the strokes are. Things that only resemble text score low."""
+        chance = 1 / (1 + np.exp(-self.logits.clip(-20, 20)))
+        return float(np.sum(chance > 0.85) / (np.sum(chance > 0.3) + 20))
+
+    @property
+    def ink(self) -> float:
+        """The strokes' area in the photo's pixels."""
+        return float(np.sum(self.logits > 0)) / self.scale**2
+
+    def own_strokes(self) -> "Strip":
+        """Without the strokes that lie mostly in the margin: they belong to the neighbouring lines."""
+        height, width = self.logits.shape
+        inside = np.zeros((height, width), np.uint8)
+        size = np.multiply((self.box.length + 0.4 * self.box.height, self.box.height * 0.9), self.scale)
+        Box((width - 1) / 2, (height - 1) / 2, *size).fill(inside, 1)
+        return self.keeping(inside, share=0.6)
+
+    def keeping(self, area: np.ndarray, share: float) -> "Strip":
+        """Only the strokes with more than `share` of their pixels in `area`, (h, w) zeros and ones."""
+        count, labels = cv2.connectedComponents((self.logits > 0).view(np.uint8))
+        sizes, within = (np.bincount(labels.ravel(), weights, count) for weights in (None, area.ravel()))
+        dropped = (within <= share * sizes) | (sizes < 4)
+        dropped[0] = False
+        return replace(self, logits=np.where(dropped[labels], np.float32(-4), self.logits))
+
+    def to_photo(self) -> np.ndarray:
+        """The (2, 3) matrix from this strip's x and y to the photo's."""
+        return _strip_to_photo(self.box, self.scale, self.logits.shape)
+
+    def draw(self, mask: np.ndarray, pixels: np.ndarray) -> None:
+        """Add the strokes to the photo's (H, W) uint8 mask."""
+        height, width = self.logits.shape
+        window = replace(self.box, length=width / self.scale, height=height / self.scale).window(mask.shape)
+        matrix = self.to_photo()
+        matrix[:, 2] -= (window[1].start, window[0].start)
+
+        def enlarge(plane: np.ndarray, outside: float) -> np.ndarray:
+            return cv2.warpAffine(plane, matrix, mask[window].shape[::-1], borderValue=(outside,))
+
+        if 1 / self.scale > SNAP_ABOVE:
+            logits = enlarge(cv2.GaussianBlur(self.logits.clip(-6, 6), (3, 3), 0.5), -6)
+            coverage = self._snap(logits, pixels[window], cv2.invertAffineTransform(matrix))
+        else:
+            chance = 1 / (1 + np.exp(-self.logits.clip(-20, 20)))
+            chance = cv2.GaussianBlur(chance, (0, 0), 0.3 * self.scale) if self.scale > 1.5 else chance
+            coverage = (enlarge(chance, 0) - 0.5) * 1.6 + 0.5
+        coverage = cv2.convertScaleAbs(np.maximum(coverage, 0), alpha=255)
+        # Faint doubt far from any stroke is no part of the mask.
+        coverage *= cv2.dilate((coverage > 127).view(np.uint8), np.ones((3, 3), np.uint8))
+        np.maximum(mask[window], coverage, out=mask[window])
+
+    def _snap(self, logits: np.ndarray, pixels: np.ndarray, to_strip: np.ndarray) -> np.ndarray:
+        """Coverage at full size: each pixel near the outline sides with the nearer of the local ink and ground."""
+        strokes, colours = (self.logits > 0).view(np.uint8), self.pixels.astype(np.float32)
+
+        def local_colour(region: np.ndarray) -> np.ndarray:
+            weight = cv2.erode(region, np.ones((3, 3), np.uint8)) + np.float32(0.02) * region + np.float32(1e-6)
+            spread = cv2.GaussianBlur(np.dstack([colours * weight[..., None], weight]), (0, 0), 1.5)
+            return spread[..., :3] / spread[..., 3:]
+
+        ink, ground = local_colour(strokes), local_colour(1 - strokes)
+        contrast = np.square(ink - ground).sum(2, keepdims=True)
+        direction = (ink - ground) / (contrast + 30**2)  # where the two are alike, colour says nothing
+        middle = np.sum(direction * (ink + ground) / 2, 2)
+        outline = cv2.morphologyEx(strokes, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+
+        rows, columns = np.nonzero(np.abs(logits) < 4.5)
+        x, y = (to_strip[:, :2] @ np.stack([columns, rows]) + to_strip[:, 2:]).round().astype(int)
+        at = y.clip(0, strokes.shape[0] - 1), x.clip(0, strokes.shape[1] - 1)
+        vote = (np.einsum("nc,nc->n", direction[at], pixels[rows, columns]) - middle[at]).clip(-0.5, 0.5)
+        logits[rows, columns] += SNAP_WEIGHT * vote * outline[at]
+        smooth = cv2.GaussianBlur(logits.clip(-5, 5), (0, 0), max(0.6, 0.2 / self.scale))
+        return smooth * max(0.14, 0.04 / self.scale) + 0.5
+
+
+def _strip_to_photo(box: Box, scale: float, shape: tuple[int, ...]) -> np.ndarray:
+    turn = box.axes.T / scale
+    return np.column_stack([turn, (box.x, box.y) - turn @ ((shape[1] - 1) / 2, (shape[0] - 1) / 2)])

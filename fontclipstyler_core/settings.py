@@ -1,0 +1,109 @@
+"""Every number that shapes a run. Nothing heavy is imported here, so that `--help` is quick."""
+
+import math
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from fontclipstyler_core.errors import UserError
+
+
+def _bounded(default: float | None, low: float, high: float, meaning: str) -> Any:
+    return field(default=default, metadata={"low": low, "high": high, "meaning": meaning})
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Checked:
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            low, high = setting.metadata.get("low"), setting.metadata.get("high")
+            value = getattr(self, setting.name)
+            if low is not None and value is not None and not low <= value <= high:
+                bounds = f"at least {low}" if high == math.inf else f"from {low} to {high}"
+                raise UserError(f"The value of {setting.name.replace('_', ' ')} must be {bounds}.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dials(_Checked):
+    """What a designer can change in a style without optimising again."""
+
+    spread: float = _bounded(0.6, 0, 1, "How far the style reaches beyond the letters")
+    relief: float = _bounded(1.0, 0, 2, "How rounded and bumpy the letters are")
+    glow: float = _bounded(1.0, 0, 2, "How strongly they light the sign")
+    texture_size: float = _bounded(1.0, 0.25, 4, "How large the material's features are")
+    strength: float = _bounded(1.0, 0, 1, "How fully the style covers the old letters")
+
+
+@dataclass(frozen=True, kw_only=True)
+class FastSettings(_Checked):
+    steps: int = _bounded(34, 1, math.inf, "Optimising steps")
+    bare: int = 2  # views of the bare material in each step, which teach every texel
+    lettered: int = 2  # views of letters made of it, which teach its scale, light and outline
+    view: int = 128  # pixels: 17 tokens, where CLIP's own 224 are 50
+    bare_span: tuple[float, float] = (0.6, 1.5)  # tiles across a view
+    letter_span: tuple[float, float] = (0.7, 1.6)  # letter heights across a view
+    pixel_rate: float = 0.15  # the rates are large, since there are few steps
+    colour_rate: float = 0.12
+    kernel_rate: float = 0.012
+    head_rate: float = 0.03
+    noise: float = 0.03  # added to the views, so that CLIP is not pleased by faint patterns that no one sees
+    betas: tuple[float, float] = (0.7, 0.95)  # Adam's, with a short memory to suit a short run
+
+
+@dataclass(frozen=True, kw_only=True)
+class PublishedSettings(_Checked):
+    """What FontCLIPstyler keeps of CLIPstyler. The defaults are the published values."""
+
+    steps: int = _bounded(200, 1, math.inf, "Optimising steps")
+    size: int = 512
+    patches: int = _bounded(64, 1, 256, "Random patches in each step")
+    patch_size: int = _bounded(128, 32, 256, "A patch's side, in pixels")
+    perspective: float = 0.5
+    learning_rate: float = 5e-4
+    halve_every: int = 100
+    patch_weight: float = _bounded(9000.0, 0, math.inf, "The weight of the patches' CLIP loss")
+    tv_weight: float = _bounded(2e-3, 0, math.inf, "The weight of total variation")
+    vgg: str = "vgg16"  # published with VGG-19, which has the same two layers
+    exact_clip: bool = True  # float32 at 224 pixels; otherwise as the fast method runs it
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClipstylerSettings(PublishedSettings):
+    direction_weight: float = _bounded(500.0, 0, math.inf, "The weight of the whole picture's CLIP loss")
+    content_weight: float = _bounded(150.0, 0, math.inf, "The weight of the VGG content loss")
+    patch_floor: float = 0.7  # τ in eq. 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class PaperSettings(PublishedSettings):
+    """The paper gives no patch count, patch size, τ or unit of distance: docs/paper.md has the experiments."""
+
+    steps: int = _bounded(500, 1, math.inf, "Optimising steps")
+    patches: int = _bounded(8, 1, 256, "Random patches in each step")
+    distance_weight: float = _bounded(100.0, 0, math.inf, "The weight of the Distance Transform loss")
+    recon_weight: float = _bounded(150.0, 0, math.inf, "The weight of the background reconstruction loss")
+    text_threshold: float | None = _bounded(None, 0, 2, "τ, the distance from the background at which a patch is text")
+    distance_unit: float = _bounded(1 / 256, 1e-4, 1, "The length that counts as 1 in I_d, as a share of the side")
+
+
+Settings = FastSettings | PaperSettings | ClipstylerSettings
+
+QUALITIES = ("draft", "standard", "best")
+_DRAFT: dict[str, Any] = {"size": 256, "exact_clip": False, "learning_rate": 2e-3}
+METHODS: dict[str, tuple[Settings, Settings, Settings]] = {  # in the order of QUALITIES
+    "fast": (FastSettings(steps=14, bare=2, lettered=1), FastSettings(), FastSettings(steps=110, bare=3)),
+    "paper": (PaperSettings(steps=230, patch_size=64, **_DRAFT), PaperSettings(), PaperSettings()),
+    "clipstyler": (ClipstylerSettings(steps=150, patches=8, patch_size=64, **_DRAFT), *[ClipstylerSettings()] * 2),
+}
+DIALS = tuple(dial.name for dial in fields(Dials))
+
+
+def choose_settings(method: str, quality: str, **changes: Any) -> tuple[Settings, Dials]:
+    """A method's settings at a quality, and the dials for its style, with `changes` made to either."""
+    for kind, name, known in (("method", method, METHODS), ("quality", quality, QUALITIES)):
+        if name not in known:
+            raise UserError(f"There is no {kind} named {name}. Choose from {', '.join(known)}.")
+    settings = METHODS[method][QUALITIES.index(quality)]
+    dials = {name: changes.pop(name) for name in DIALS if name in changes and method == "fast"}
+    if unknown := sorted(changes.keys() - vars(settings).keys()):
+        raise UserError(f"The {method} method has no setting named {unknown[0].replace('_', ' ')}.")
+    return replace(settings, **changes), Dials(**dials)

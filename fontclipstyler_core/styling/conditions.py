@@ -1,0 +1,62 @@
+"""What the photo does to a line of text: its shade, its blur and its grain. New letters take the same."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from fontclipstyler_core.lettering.lines import Line
+from fontclipstyler_core.photo import resize
+from fontclipstyler_core.styling.geometry import blur
+
+SHARP = 0.8  # the blur of a crisp photo's edges, which drawn edges already have
+MAX_BLUR = 0.12  # of a stroke's width: past it, the material would be lost
+MAX_GRAIN = 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class Conditions:
+    shade: np.ndarray  # (h, w) float32: the light here, as a share of that on the line's brighter parts
+    ground: float  # the sign's brightness, 0 to 1
+    blur: float  # a Gaussian's sigma, in pixels drawn
+    grain: float  # a standard deviation, of 1 for white
+    stroke_width: float  # in the photo's pixels
+
+
+def observe(pixels: np.ndarray, strokes: np.ndarray, line: Line, size: tuple[int, int], scale: float) -> Conditions:
+    """From (H, W, 3) pixels and (H, W) strokes around a line. The shade has `size`; `scale` is pixels drawn to one."""
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    small, ink = (resize(plane, size) * np.float32(1 / 255) for plane in (grey, strokes))
+    height = line.height * size[0] / grey.shape[1]
+    inside, outside = ink**4, (1 - ink) ** 4 * (blur(ink, 0.1 * height) > 0.03)
+
+    def mean(weights: np.ndarray) -> float:
+        return float((small * weights).sum() / (weights.sum() + 1e-6))
+
+    def light(weights: np.ndarray) -> np.ndarray:
+        local = (blur(small * weights, 0.12 * height) + 1e-3 * mean(weights)) / (blur(weights, 0.12 * height) + 1e-3)
+        return np.log((local + 0.04) / (np.percentile(local[ink >= ink.max() / 2], 75) + 0.04))
+
+    # Only where both the letters and the sign are darker is it shade, not paint.
+    shade = np.exp(0.8 * np.maximum(light(inside), light(outside)).clip(-0.7, 0)).astype(np.float32)
+
+    step = max(1, int(line.height / 100))  # a sample of the rows and columns will do
+    solid = (strokes > 127).view(np.uint8)
+    softness = _edge_blur(grey, solid, line.stroke_width, step)
+    extra = min(np.sqrt(max(softness**2 - SHARP**2, 0)), MAX_BLUR * line.stroke_width)
+    roughness = np.abs(np.diff(grey[::step].astype(np.int16), 2, axis=1))
+    grain = min(float(np.percentile(roughness, 35)) / 255 * 0.9, MAX_GRAIN) if roughness.size else 0.0
+    return Conditions(shade, mean(outside), float(extra * scale), grain * min(1, scale), line.stroke_width)
+
+
+def _edge_blur(grey: np.ndarray, solid: np.ndarray, stroke_width: float, step: int) -> float:
+    """The sigma of the blur on the strokes' sides: a step's height over its steepest slope."""
+    rows, columns = np.nonzero(np.diff(solid[::step], axis=1))
+    radius = int(np.clip(stroke_width / 2, 2, 16))
+    across = (columns[:, None] + np.arange(-radius, radius + 2)).clip(0, grey.shape[1] - 1)
+    profiles = grey[rows[:, None] * step, across].astype(np.float32)
+    profiles = profiles[np.ptp(profiles, axis=1) > 25]
+    if len(profiles) < 8:
+        return 0.0
+    widths = np.ptp(profiles, axis=1) / np.abs(np.diff(profiles, axis=1)).max(1)
+    return float(np.percentile(widths, 25) / np.sqrt(2 * np.pi))  # rows cross slanted edges too, which look softer

@@ -1,0 +1,100 @@
+"""The fast method: CLIP shapes a style on a few specimen letters, and the style is painted on the photo's."""
+
+import math
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import torch
+from PIL import Image, ImageDraw, ImageFont
+from torch import Tensor
+
+from fontclipstyler_core import hardware
+from fontclipstyler_core.lettering.lines import Lettering, Line
+from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.settings import Dials, FastSettings
+from fontclipstyler_core.styling import shader
+from fontclipstyler_core.styling.clip import image_encoder
+from fontclipstyler_core.styling.forms import choose_form
+from fontclipstyler_core.styling.geometry import Maps, survey
+from fontclipstyler_core.styling.painting import Canvas
+from fontclipstyler_core.styling.prompts import Aim
+from fontclipstyler_core.styling.style import Style
+from fontclipstyler_core.styling.stylenet import StyleNet
+
+
+@cache
+def _specimen() -> tuple[Line, Tensor]:
+    """Bold letters and their maps (1, C, h, w). No photo is needed, so a style holds nothing of one."""
+    sheet = Image.new("L", (1120, 340))
+    ImageDraw.Draw(sheet).text((560, 170), "RSKOEAGB", 255, ImageFont.load_default(150), "mm", stroke_width=5)
+    mask = np.asarray(sheet)
+    line = Line.measure(mask, 0, 0, 0.0)
+    maps = survey(line, mask, mask, np.arange(mask.shape[1]), np.arange(mask.shape[0]), Dials().spread)
+    return line, torch.from_numpy(maps)[None].to(hardware.device())
+
+
+class Fast:
+    def __init__(
+        self, photo: Photo, lettering: Lettering, aim: Aim, settings: FastSettings, dials: Dials, seed: int
+    ) -> None:
+        self.photo, self.lettering, self.aim, self.settings, self.dials = photo, lettering, aim, settings, dials
+        self.steps, device = settings.steps, hardware.device()
+        self.canvases: dict[tuple[int, int], Canvas] = {}
+        self.generator = torch.Generator(device).manual_seed(seed)
+        self.form = choose_form(aim.subject)
+        self.network = net = StyleNet(self.form, torch.Generator().manual_seed(seed)).to(device)
+        groups = [
+            {"params": [*net.pyramid], "lr": settings.pixel_rate},
+            {"params": [net.colour, net.profile, net.reflections, net.shape], "lr": settings.colour_rate},
+            {"params": [*net.kernels], "lr": settings.kernel_rate},
+            {"params": [net.head], "lr": settings.head_rate},
+        ]
+        self.optimiser = torch.optim.Adam(groups, betas=settings.betas, fused=True)
+        self.clip = image_encoder(hardware.fastest_format())
+
+    def output(self) -> Style:
+        return replace(self.network(), dials=self.dials)
+
+    def rate(self, step: int) -> float:
+        return min(1, 2.1 - 2 * step / self.steps)
+
+    def loss(self, output: Style, step: int) -> Tensor:
+        s, output = self.settings, replace(output, dials=Dials())  # the dials act on the painting alone
+        views = torch.cat([self._bare_views(output, s.bare), self._lettered_views(output, s.lettered)])
+        views = views + s.noise * torch.randn(views.shape, generator=self.generator, device=views.device)
+        targets = torch.cat([self.aim.material.expand(s.bare, -1), self.aim.letters.expand(s.lettered, -1)])
+        return 1 - (self.clip(views) * targets).sum(1).mean()
+
+    def picture(self, output: Style, size: tuple[int, int]) -> Photo:
+        if size not in self.canvases:
+            self.canvases[size] = Canvas(self.photo, self.lettering, size)
+        return self.canvases[size].paint(output)
+
+    def _uniform(self, count: int, low: float, high: float) -> Tensor:
+        return low + (high - low) * torch.rand(count, 1, 1, generator=self.generator, device=hardware.device())
+
+    def _grid(self, span: Tensor) -> tuple[Tensor, Tensor]:
+        """x and y (N, S, S) of squares around 0, `span` (N, 1, 1) wide, each turned a little."""
+        side = torch.linspace(-0.5, 0.5, self.settings.view, device=span.device)
+        turn = self._uniform(len(span), -0.2, 0.2)
+        cos, sin = span * turn.cos(), span * turn.sin()
+        return side * cos - side[:, None] * sin, side * sin + side[:, None] * cos
+
+    def _bare_views(self, style: Style, count: int) -> Tensor:
+        u, v = self._grid(self._uniform(count, *map(math.log, self.settings.bare_span)).exp())
+        return shader.repeat(style.tile, u + self._uniform(count, 0, 1), v + self._uniform(count, 0, 1)).sigmoid()
+
+    def _lettered_views(self, style: Style, count: int) -> Tensor:
+        line, planes = _specimen()
+        span = self._uniform(count, *map(math.log, self.settings.letter_span)).exp() * line.height
+        x, y = self._grid(span)
+        x = x + line.box.x + self._uniform(count, -0.45, 0.45) * line.box.length
+        y = y + line.box.y + self._uniform(count, -0.15, 0.15) * line.height
+        maps = Maps(*shader.look_up(planes[0], x * 2 / planes.shape[3] - 1, y * 2 / planes.shape[2] - 1).unbind(1))
+        maps = maps._replace(u=maps.u + self._uniform(count, 0, 1), v=maps.v + self._uniform(count, 0, 1))
+        sharpness = line.stroke_width / 2 * self.settings.view / span
+        logits, coverage = shader.body(style, shader.material(style.tile), maps, sharpness, follow=self.form.follow > 0)
+        light, opacity = shader.backdrop(style, maps)
+        ground = self._uniform(count, 0.05, 0.8)[:, None] + self._uniform(3 * count, -0.05, 0.05).view(count, 3, 1, 1)
+        return torch.lerp(ground * (1 - opacity) + light, logits.sigmoid(), coverage)

@@ -1,0 +1,94 @@
+"""From a prompt, a reference picture or both to the directions in CLIP's space that a run aims at."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from PIL import Image, ImageOps
+from torch import Tensor
+
+from fontclipstyler_core import hardware
+from fontclipstyler_core.errors import UserError
+from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.styling import clip, languages
+
+Templates = tuple[str, ...]
+
+MATERIAL = ("{}", "a close-up photo of {}", "{} texture")
+LETTERS = ("{}", "a close-up photo of {}", "letters made of {}")
+# What every prompt has in common tells a run nothing, so part of it is taken away.
+GENERIC = ("colour", "stuff", "an abstract pattern", "noise", "a material", "something")
+GENERIC_SHARE = 0.5
+TRANSLATION_GAIN = 1.7  # the multilingual encoder's embeddings lie this many times closer together than CLIP's
+MAX_CHARACTERS = 2000  # far more than CLIP reads; longer text is refused without being tokenised
+REFERENCE_SIZE = 128
+
+
+@dataclass(frozen=True, eq=False)
+class Aim:
+    """Unit vectors, (512,)."""
+
+    subject: Tensor  # what was asked for
+    material: Tensor  # for views of the bare material
+    letters: Tensor  # for views of letters made of it
+
+
+def check_prompt(prompt: str) -> str:
+    """The prompt, tidied. Refuses one that is empty, or that CLIP would not read to its end."""
+    prompt = " ".join(unicodedata.normalize("NFKC", prompt.encode(errors="ignore").decode()).split())
+    if not prompt:
+        raise UserError("The prompt is empty. Say what the letters should be made of, such as “molten gold”.")
+    if (
+        len(prompt) > MAX_CHARACTERS
+        or (clip if languages.is_english(prompt) else languages).count_tokens(prompt) > clip.CONTEXT
+    ):
+        raise UserError("The prompt is too long: CLIP reads about 60 words (75 tokens). Shorten it.")
+    return prompt
+
+
+@lru_cache(maxsize=64)
+def embed_prompt(prompt: str, templates: Templates) -> Tensor:
+    """(512,): the mean embedding of a checked prompt in those of the templates that leave room for it."""
+    if languages.is_english(prompt):
+        sentences = [template.format(prompt) for template in templates]
+        return clip.embed_sentences([s for s in sentences if clip.count_tokens(s) <= clip.CONTEXT] or [prompt]).mean(0)
+    return _generic(templates) + TRANSLATION_GAIN * (languages.embed_sentences([prompt])[0] - _generic_as_translated())
+
+
+def aim_at(prompt: str | None, reference: Photo | None) -> Aim:
+    aims = []
+    if prompt is not None:
+        directions = (embed_prompt(prompt, t) - GENERIC_SHARE * _generic(t) for t in (MATERIAL, LETTERS))
+        aims.append([embed_prompt(prompt, ("{}",)), *directions])
+    if reference is not None:
+        aims.append(_aim_at_picture(reference))
+    return Aim(
+        *(F.normalize(F.normalize(torch.stack(parts), dim=1).sum(0), dim=0) for parts in zip(*aims, strict=True))
+    )
+
+
+def _aim_at_picture(reference: Photo) -> list[Tensor]:
+    whole = Image.fromarray(reference.seen)
+    large = np.asarray(ImageOps.fit(whole, (2 * REFERENCE_SIZE,) * 2))
+    quarters = [quarter for half in np.split(large, 2) for quarter in np.split(half, 2, 1)]
+    views = np.stack([np.asarray(ImageOps.fit(whole, (REFERENCE_SIZE,) * 2)), *quarters])
+    pictures = torch.from_numpy(views).to(hardware.device()).permute(0, 3, 1, 2) / 255
+    with torch.no_grad():
+        *seen, blank = clip.image_encoder(hardware.fastest_format())(torch.cat([pictures, pictures[:1] * 0 + 0.5]))
+    embedding = torch.stack(seen).mean(0)
+    direction = embedding - GENERIC_SHARE * blank
+    # Pictures and sentences lie apart in CLIP's space; the forms are known among the sentences.
+    return [_generic(("{}",)) + embedding - blank, direction, direction]
+
+
+@cache
+def _generic(templates: Templates) -> Tensor:
+    return clip.embed_sentences([template.format(words) for template in templates for words in GENERIC]).mean(0)
+
+
+@cache
+def _generic_as_translated() -> Tensor:
+    return languages.embed_sentences(GENERIC).mean(0)

@@ -1,0 +1,1 @@
+"""FontCLIPstyler and CLIPstyler as their papers give them. Equation numbers are FontCLIPstyler's."""

@@ -1,0 +1,91 @@
+"""StyleNet: the parameters that CLIP moves, and the style that they make."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from fontclipstyler_core.styling.forms import Form
+from fontclipstyler_core.styling.style import MATCAP_SIZE, PROFILE_STOPS, SHAPE, Style
+
+TILE = 128
+WIDTH = 24
+NOISE = 8
+LEVELS = 5
+HEAD = 0.3
+PYRAMID = 0.5
+DECAY = 0.8
+# Roughly a square root of natural images' colour covariance: a step changes brightness most, and hue least.
+COLOUR_BASIS = ((0.9, 0.32, 0.08), (0.93, 0.0, -0.18), (0.93, -0.32, 0.11))
+
+
+def doubled(planes: Tensor) -> Tensor:
+    """(1, C, H, W) at twice the size, with edges that still meet."""
+    return F.interpolate(F.pad(planes, (1, 1, 1, 1), "circular"), scale_factor=2, mode="bilinear")[..., 2:-2, 2:-2]
+
+
+def studio(form: Form) -> Tensor:
+    """(MATCAP_SIZE, MATCAP_SIZE) logits: a ball of this form, lit from the upper left."""
+    y, x = torch.meshgrid(*[torch.linspace(-1, 1, MATCAP_SIZE)] * 2, indexing="ij")
+    diffuse = -0.6 * x - 1.0 * y - 0.9 * (x * x + y * y)
+    highlight = 4.5 * torch.exp(-((x + 0.35) ** 2 + (y + 0.45) ** 2) / 0.045)
+    horizon = y + 0.45 * x
+    sky = 1.5 * torch.exp(-((horizon + 0.15) ** 2) / 0.06) + 1.4 * torch.exp(-((horizon - 0.8) ** 2) / 0.03)
+    street = 2.2 * torch.exp(-((horizon - 0.3) ** 2) / 0.03) + 1.0 * torch.exp(-((horizon + 0.75) ** 2) / 0.02)
+    return form.diffuse * diffuse + form.gloss * highlight + form.mirror * (sky - street)
+
+
+class StyleNet(nn.Module):
+    """A small convolutional generator, whose shared weights learn from every view, plus a pyramid of free pixels."""
+
+    def __init__(self, form: Form, generator: torch.Generator) -> None:
+        super().__init__()
+
+        def random(*shape: int) -> Tensor:
+            return torch.randn(shape, generator=generator)
+
+        sizes = [TILE >> k for k in range(LEVELS - 1, -1, -1)]
+        inputs = [NOISE] + [NOISE + WIDTH] * (LEVELS - 2)
+        self.form = form
+        self.noise = nn.ParameterList(nn.Parameter(random(1, NOISE, s, s), requires_grad=False) for s in sizes[:-1])
+        self.kernels = nn.ParameterList(random(WIDTH, count, 3, 3) / (27 * count) ** 0.5 for count in inputs)
+        self.head = nn.Parameter(random(3, WIDTH, 3, 3) * 0.02)
+        self.pyramid = nn.ParameterList(torch.zeros(1, 3, s, s) for s in sizes)
+        self.colour = nn.Parameter(torch.zeros(3))
+        self.profile = nn.Parameter(torch.zeros(3, 3))
+        self.reflections = nn.Parameter(torch.zeros(1, 3, 5, 5))
+        self.shape = nn.Parameter(torch.zeros(len(SHAPE)))
+        self.basis = nn.Buffer(torch.tensor(COLOUR_BASIS))
+        self.studio = nn.Buffer(studio(form))
+        self.core = nn.Buffer(form.core * (torch.linspace(0, 1, PROFILE_STOPS) ** 2 - 0.15))
+        self.start = nn.Buffer(torch.tensor([float(getattr(form, name)) for name in SHAPE]))
+
+    def texture(self) -> Tensor:
+        """(3, TILE, TILE), in the colour basis."""
+        features = None
+        for noise, kernel in zip(self.noise, self.kernels, strict=True):
+            stacked = noise if features is None else torch.cat([noise, doubled(features)], 1)
+            features = F.leaky_relu(F.instance_norm(F.conv2d(F.pad(stacked, (1, 1, 1, 1), "circular"), kernel)), 0.2)
+        woven = doubled(F.conv2d(F.pad(features, (1, 1, 1, 1), "circular"), self.head)) * HEAD
+        free = self.pyramid[0]
+        for k in range(1, LEVELS):
+            free = doubled(free) + self.pyramid[k] * DECAY**k
+        planes = woven + PYRAMID * free
+        if self.form.grain < 1:
+            planes = torch.lerp(doubled(doubled(doubled(F.avg_pool2d(planes, 8)))), planes, self.form.grain)
+        return planes[0]
+
+    def forward(self) -> Style:
+        def rgb(planes: Tensor) -> Tensor:
+            return torch.einsum("ij,j...->i...", self.basis, planes)
+
+        tile = rgb(self.texture()) * self.form.texture + self.colour.view(3, 1, 1)
+        profile = F.interpolate(self.profile[None], PROFILE_STOPS, mode="linear", align_corners=True)[0]
+        reflections = F.interpolate(self.reflections, MATCAP_SIZE, mode="bicubic", align_corners=True)[0]
+        mean = tile.mean((1, 2))
+        return Style(
+            tile=tile,
+            profile=0.3 * rgb(profile) + self.core,
+            matcap=0.3 * self.form.diffuse * rgb(reflections) + self.studio,
+            halo=2 * (mean - mean.mean()) + 0.3,
+            shape=self.start * (0.4 * self.shape.tanh()).exp(),
+        )

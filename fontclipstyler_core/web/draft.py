@@ -1,0 +1,116 @@
+"""The photo being worked on and the corrections to its mask, and how they pass through the stock editor.
+
+The editor gets a screen-sized copy, and only what the visitor changed there is applied at full size.
+"""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from fontclipstyler_core.lettering.lines import Lettering
+from fontclipstyler_core.lettering.overlay import INCLUDED
+from fontclipstyler_core.lettering.scribble import find_near
+from fontclipstyler_core.photo import Photo, resize, scaled
+from fontclipstyler_core.web.desk import Desk, recall
+
+CANVAS = (1024, 768)  # the same for every photo: the editor misplaces the mask when its canvas changes
+SCRIBBLE = (0, 200, 255)
+MASK_OPACITY, BRUSH_OPACITY = 0.6, 0.8
+ERASED, ADDED = 1, 2
+
+
+@dataclass(frozen=True)
+class Draft:
+    name: str  # the photo's file name, without its ending
+    photo_path: Path
+    found_path: Path  # the lettering that MaskNet found
+    lettering_path: Path  # the same, or an uploaded one, with what scribbles added
+    left_out: frozenset[int] = frozenset()
+    thickness: float = 0.0
+    brushed_path: Path | None = None  # screen-sized: 0, ERASED or ADDED
+    shown_path: Path | None = None  # screen-sized: the opacity of the layer that the editor was given
+
+    @property
+    def photo(self) -> Photo:
+        return recall(self.photo_path)
+
+    @property
+    def lettering(self) -> Lettering:
+        return recall(self.lettering_path)
+
+    @property
+    def screen(self) -> tuple[int, int]:
+        return scaled(self.photo.size, min(np.divide(CANVAS, self.photo.size)))
+
+    @property
+    def window(self) -> tuple[slice, slice]:
+        """Where the photo lies on the canvas."""
+        left, top = (np.subtract(CANVAS, self.screen) // 2).tolist()
+        return slice(top, top + self.screen[1]), slice(left, left + self.screen[0])
+
+    @property
+    def brushed(self) -> np.ndarray:
+        return recall(self.brushed_path) if self.brushed_path else np.zeros(self.screen[::-1], np.uint8)
+
+    def corrected(self) -> Lettering:
+        """The lettering to restyle: the chosen lines, thickened, with the brush's and the eraser's work."""
+        numbers = range(1, len(self.lettering.lines) + 1)
+        lettering = self.lettering.select(n for n in numbers if n not in self.left_out).thickened(self.thickness)
+        if not self.brushed.any():
+            return lettering
+        erased = cv2.dilate((self.brushed == ERASED).view(np.uint8), np.ones((3, 3), np.uint8))
+        mask = cv2.subtract(lettering.mask, self._enlarged(erased))
+        return Lettering.from_mask(np.maximum(mask, self._enlarged(self.brushed == ADDED)), lettering.boxes)
+
+    def _enlarged(self, marks: np.ndarray) -> np.ndarray:
+        """Screen-sized marks as a full-size mask with a smooth, crisp edge."""
+        soft = resize(cv2.GaussianBlur(marks.astype(np.uint8) * 255, (0, 0), 0.7), self.photo.size)
+        steepness = max(1, 1.5 * self.photo.size[0] / self.screen[0])
+        return cv2.LUT(soft, np.clip((np.arange(256) - 127.5) * steepness + 127.5, 0, 255).astype(np.uint8))
+
+    def shown(self, desk: Desk) -> tuple["Draft", dict[str, Any]]:
+        """The editor's value for this draft, and the draft that remembers it."""
+        background, layer = (np.zeros((*CANVAS[::-1], 4), np.uint8) for _ in range(2))
+        background[self.window] = cv2.cvtColor(resize(self.photo.seen, self.screen), cv2.COLOR_RGB2RGBA)
+        opacity = np.ceil(resize(self.corrected().mask, self.screen) * MASK_OPACITY).astype(np.uint8)
+        layer[..., :3], layer[(*self.window, 3)] = INCLUDED, opacity
+        return replace(self, shown_path=desk.keep(opacity)), {
+            "background": background,
+            "layers": [layer],
+            "composite": None,
+        }
+
+    def edited(self, editor: dict[str, Any] | None, desk: Desk) -> "Draft":
+        """With what the visitor has brushed, erased and scribbled since the editor was given its value."""
+        layers = editor["layers"] if editor else []
+        if not layers or self.shown_path is None or layers[0].shape[1::-1] != CANVAS:
+            return self
+        layer, before = layers[0][self.window].astype(np.int16), recall(self.shown_path).astype(np.int16)
+        opacity = layer[..., 3]
+        scribbled = (opacity > 60) & (layer[..., 1] > layer[..., 0])
+        near_scribble = cv2.dilate(scribbled.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
+        brushed = self.brushed.copy()
+        brushed[(before > 8) & (opacity < before // 2)] = ERASED
+        brushed[(opacity > np.maximum(before + 25, 100)) & ~near_scribble] = ADDED
+        brushed[scribbled & (brushed == ERASED)] = 0
+        draft = self if np.array_equal(brushed, self.brushed) else replace(self, brushed_path=desk.keep(brushed))
+        return draft._scribbled(scribbled, desk) if scribbled.any() else draft
+
+    def _scribbled(self, marks: np.ndarray, desk: Desk) -> "Draft":
+        scribble = self._enlarged(marks) > 127
+        lettering = find_near(self.photo, self.lettering, scribble)
+        # The lines are numbered anew. One that was left out stays so, unless it was scribbled over.
+        lines = [self.lettering.lines[number - 1] for number in self.left_out]
+        numbers = (lettering.number_at(line.box.x, line.box.y) for line in lines if not scribble[line.window].any())
+        return replace(self, lettering_path=desk.keep(lettering), left_out=frozenset(n for n in numbers if n))
+
+    def leaving_out(self, numbers: frozenset[int], desk: Desk) -> "Draft":
+        """With these lines left out. What was brushed onto a line goes out with it."""
+        gone = np.zeros_like(self.brushed)
+        for number in numbers - self.left_out:
+            self.lettering.lines[number - 1].box.scaled(self.screen[0] / self.photo.size[0]).grown(4, 4).fill(gone, 1)
+        brushed = np.where(gone & (self.brushed == ADDED), np.uint8(0), self.brushed)
+        return replace(self, left_out=numbers, brushed_path=desk.keep(brushed))

@@ -1,0 +1,168 @@
+"""The first half of the page: the photo and its mask."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+
+import fontclipstyler_core as core
+from fontclipstyler_core.errors import UserError
+from fontclipstyler_core.files import EXAMPLES, shortened
+from fontclipstyler_core.lettering.overlay import INCLUDED, number_lines
+from fontclipstyler_core.photo import fitted
+from fontclipstyler_core.web.desk import Desk
+from fontclipstyler_core.web.draft import BRUSH_OPACITY, CANVAS, SCRIBBLE, Draft
+from fontclipstyler_core.web.messages import reporting, tell
+from fontclipstyler_core.web.widgets import PRIVATE, Downloads, Updates, thumbnails
+
+NO_TEXT = "No text was found in this photo. Brush over the letters, or scribble over them in blue."
+HINT = "**Pink** adds to the mask exactly. Scribble in **blue** over missed text, and its strokes are found for you."
+QUEUE: dict[str, Any] = {"concurrency_id": "mask", **PRIVATE}  # its own, so a mask never waits behind a run
+
+
+def require(draft: Draft | None) -> Draft:
+    if draft is None:
+        raise UserError("Upload a photo first, or click an example.")
+    return draft
+
+
+class Masking:
+    def __init__(self) -> None:
+        self.draft = gr.State()
+        self.examples = sorted(EXAMPLES.glob("*.jpg"))
+        gr.Markdown("### 1 · Photo")
+        self.upload = gr.File(label="Photo", show_label=False, height=72, elem_id="photo")
+        photos = [core.open_photo(path) for path in self.examples]
+        self.example_gallery = thumbnails(
+            "examples", [photo.resized(fitted(photo.size, 200)).pixels for photo in photos]
+        )
+        gr.Markdown("### 2 · Letters to restyle")
+        with gr.Tabs():
+            with gr.Tab("Brush"):
+                colours: list[Any] = [
+                    ("#{:02x}{:02x}{:02x}".format(*rgb), BRUSH_OPACITY) for rgb in (INCLUDED, SCRIBBLE)
+                ]
+                self.editor = gr.ImageEditor(
+                    label="Mask",
+                    show_label=False,
+                    format="png",
+                    sources=(),
+                    transforms=(),
+                    layers=False,
+                    buttons=["fullscreen"],
+                    canvas_size=CANVAS,
+                    fixed_canvas=True,
+                    brush=gr.Brush(16, colours, colours[0], "fixed"),
+                    eraser=gr.Eraser(32),
+                    interactive=True,
+                    elem_id="editor",
+                )
+                gr.Markdown(HINT, elem_classes="hint")
+                self.find = gr.Button("Find the text under the blue scribble", size="sm")
+            with gr.Tab("Choose lines"):
+                self.lines = gr.Image(label="Lines", show_label=False, format="jpeg", buttons=[], elem_id="lines")
+                gr.Markdown("Click a line to leave it out, and again to include it.", elem_classes="hint")
+                with gr.Row():
+                    self.all, self.none = (
+                        gr.Button(name, size="sm", min_width=80) for name in ("All lines", "No lines")
+                    )
+        with gr.Accordion("More mask tools", open=False):
+            self.thickness = gr.Slider(-1, 1, 0, step=0.05, label="Thin or thicken")
+            with gr.Row():
+                self.reset = gr.Button("Reset the mask", size="sm", min_width=110)
+                self.save = gr.Button("Save the mask", size="sm", min_width=110)
+                self.load = gr.UploadButton("Upload a mask", size="sm", min_width=110)
+        self.inputs = [self.draft, self.editor]
+        self.outputs = [self.draft, self.editor, self.lines, self.thickness, self.upload]
+
+    def connect(self, page: gr.Blocks, downloads: Downloads) -> None:
+        events = (
+            (page.load, self.open_first, []),
+            (self.upload.upload, self.open_upload, [self.upload]),
+            (self.example_gallery.select, self.open_example, []),
+            (self.find.click, self.apply_edits, self.inputs),
+            (self.lines.select, self.toggle_line, self.inputs),
+            (self.all.click, self.include_all, self.inputs),
+            (self.none.click, self.include_none, self.inputs),
+            (self.thickness.input, self.thicken, [*self.inputs, self.thickness]),
+            (self.reset.click, self.start_over, [self.draft]),
+            (self.load.upload, self.use_mask, [self.draft, self.load]),
+        )
+        for event, handler, inputs in events:
+            event(
+                reporting(handler),
+                inputs,
+                self.outputs,
+                trigger_mode="always_last",
+                show_progress_on=self.lines,
+                **QUEUE,
+            )
+        downloads.offer(self.save, self.mask_file, self.inputs)
+
+    def show(self, draft: Draft, request: gr.Request) -> Updates:
+        draft, editor = draft.shown(Desk(request))
+        lines = number_lines(draft.photo, draft.lettering, draft.left_out, max(CANVAS)).pixels
+        return {self.draft: draft, self.editor: editor, self.lines: lines}
+
+    def open(self, path: Path, request: gr.Request) -> Updates:
+        photo, desk = core.open_photo(path), Desk(request)
+        lettering = core.find_lettering(photo)
+        if not lettering.lines:
+            tell(NO_TEXT)
+        found = desk.keep(lettering)
+        return self.start_over(Draft(shortened(path.stem[:60]), desk.keep(photo), found, found), request)
+
+    def open_first(self, request: gr.Request) -> Updates:
+        return self.open(self.examples[0], request)
+
+    def open_example(self, request: gr.Request, event: gr.SelectData) -> Updates:
+        return self.open(self.examples[event.index], request)
+
+    def open_upload(self, path: str, request: gr.Request) -> Any:
+        yield {self.upload: None}  # ready for the next one, whatever this one turns out to be
+        yield self.open(Path(path), request)
+
+    def start_over(self, draft: Draft | None, request: gr.Request) -> Updates:
+        draft = require(draft)
+        return self.show(Draft(draft.name, draft.photo_path, draft.found_path, draft.found_path), request) | {
+            self.thickness: 0
+        }
+
+    def use_mask(self, draft: Draft | None, path: str, request: gr.Request) -> Updates:
+        draft = require(draft)
+        lettering = Desk(request).keep(core.find_lettering(draft.photo, core.open_mask(path)))
+        return self.show(Draft(draft.name, draft.photo_path, draft.found_path, lettering), request) | {
+            self.thickness: 0
+        }
+
+    def apply_edits(self, draft: Draft | None, editor: dict, request: gr.Request) -> Updates:
+        before = require(draft)
+        after = before.edited(editor, Desk(request))
+        if after.lettering_path == before.lettering_path:
+            raise UserError("Choose the brush's blue colour, and scribble over the missed text first.")
+        if (after.lettering.mask == before.lettering.mask).all():
+            tell("No new strokes were found there. Paint them with the pink brush.")
+        return self.show(after, request)
+
+    def toggle_line(self, draft: Draft | None, editor: dict, request: gr.Request, event: gr.SelectData) -> Updates:
+        draft = require(draft).edited(editor, Desk(request))
+        zoom = draft.photo.size[0] / fitted(draft.photo.size, max(CANVAS))[0]
+        number = draft.lettering.number_at(event.index[0] * zoom, event.index[1] * zoom)
+        return self.show(draft.leaving_out(draft.left_out ^ {number}, Desk(request)) if number else draft, request)
+
+    def include_all(self, draft: Draft | None, editor: dict, request: gr.Request) -> Updates:
+        return self.show(replace(require(draft).edited(editor, Desk(request)), left_out=frozenset()), request)
+
+    def include_none(self, draft: Draft | None, editor: dict, request: gr.Request) -> Updates:
+        draft = require(draft).edited(editor, Desk(request))
+        return self.show(draft.leaving_out(frozenset(range(1, len(draft.lettering.lines) + 1)), Desk(request)), request)
+
+    def thicken(self, draft: Draft | None, editor: dict, amount: float, request: gr.Request) -> Updates:
+        return self.show(replace(require(draft).edited(editor, Desk(request)), thickness=amount), request)
+
+    def mask_file(self, draft: Draft | None, editor: dict, request: gr.Request) -> Path:
+        draft = require(draft).edited(editor, Desk(request))
+        path = Desk(request).place(f"{draft.name}-mask.png")
+        core.save_mask(draft.corrected().mask, path)
+        return path

@@ -1,0 +1,46 @@
+"""Pieces that both halves of the page use."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+
+from fontclipstyler_core.web.messages import reporting
+
+Updates = dict[Any, Any]  # new values, by component
+PRIVATE: dict[str, Any] = {"api_visibility": "private"}
+SAVE_FILE = "file => { if (file) Object.assign(document.createElement('a'), {href: file.url, download: file.orig_name}).click() }"
+
+
+def thumbnails(name: str, pictures: Sequence[Any] | None, **options: Any) -> gr.Gallery:
+    """A row of small pictures to click, which the style sheet lays out."""
+    return gr.Gallery(
+        pictures,
+        label=name.capitalize(),
+        show_label=False,
+        allow_preview=False,
+        buttons=[],
+        container=False,
+        interactive=False,
+        elem_id=name,
+        elem_classes="thumbnails",
+        **options,
+    )
+
+
+class Downloads:
+    """Files that are made when their button is pressed, so that none is ever stale or made in vain."""
+
+    def __init__(self) -> None:
+        self.file = gr.File(visible="hidden", interactive=False)
+
+    def offer(self, button: gr.Button, make: Callable[..., Path], inputs: Sequence[Any]) -> None:
+        @wraps(make)
+        def deliver(*arguments: Any) -> Iterator[str | None]:
+            yield None
+            yield str(make(*arguments))
+
+        made = button.click(reporting(deliver), inputs, self.file, concurrency_id="files", **PRIVATE)
+        made.then(None, self.file, js=SAVE_FILE, **PRIVATE)
