@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from functools import cache
 
+import cv2
 import numpy as np
-from PIL import ImageFont
 from skimage import data
 
 from fontclipstyler_core.photo import Photo, resize, scaled
-from training.scenes import Finish, letter
+from training.scenes import Finish, letter, photograph, shade
 from training.surfaces import Surfaces
-from training.typefaces import installed, set_line
+from training.typefaces import choose_typeface, installed, set_line
+from training.wording import SCRIPTS, make_up_text
 
 WORDS = ("SALE", "OPEN", "HOTEL", "TAXI", "CAFE")
 FONTS = ("Roboto:style=Black", "Roboto Slab:style=Bold", "Lato:style=Black", "DejaVu Sans:style=Bold")
@@ -45,7 +46,7 @@ def word_scene(number: int, *, height: int = 100, shape: tuple[int, int] = (256,
     """A bold word in one colour, on a tinted photo. The same number gives the same scene."""
     rng = np.random.default_rng(number)
     text = KANJI[number % len(KANJI)] if kanji else WORDS[number % len(WORDS)]
-    font: ImageFont.FreeTypeFont = installed("Noto Sans CJK JP:style=Bold" if kanji else FONTS[number % len(FONTS)])[
+    font = installed("Noto Sans CJK JP:style=Bold" if kanji else FONTS[number % len(FONTS)])[
         0
     ].at(300)
     ink, bounds = centred(set_line(text, font, tracking=0.04), height, shape)
@@ -53,3 +54,25 @@ def word_scene(number: int, *, height: int = 100, shape: tuple[int, int] = (256,
     ground = 0.3 * surfaces.photo() + 0.7 * (0.5 * surfaces.colour() + 0.5 * rng.random())
     picture, strokes = letter(ground, ink, Finish(surfaces.colour(ground, contrast=0.4)))
     return Scene(Photo((picture * 255).astype(np.uint8)), (strokes * 255).astype(np.uint8), text, bounds)
+
+
+def hard_scene(script: str, number: int, backgrounds: list[np.ndarray]) -> Scene:
+    """A busy ground, letters whose colour changes along the word, a drop shadow and shade, in a font not trained on."""
+    rng, shape = np.random.default_rng([number, *script.encode()]), (256, 512)
+    text = make_up_text(SCRIPTS[script], int(rng.integers(4, 8)), rng)
+    font = choose_typeface(SCRIPTS[script], rng, held_out=True).at(200)
+    ink, bounds = centred(set_line(text, font), rng.uniform(50, 110), shape)
+    surfaces = Surfaces(shape, bounds[3] - bounds[1], backgrounds, rng)
+    ground = surfaces.photo(zoom=1)
+    behind = ground[bounds[1] : bounds[3], bounds[0] : bounds[2]]
+    fill = surfaces.changing(surfaces.colour(behind), behind, ink)
+    picture, strokes = letter(ground, ink, Finish(fill, shadow=surfaces.drop_shadow()))
+    pixels = photograph(shade(picture, rng, surfaces.size), rng, zoom=1, softness=0.6, sharpen=0, grain=0.01, quality=85)
+    return Scene(Photo(pixels), (strokes * 255).astype(np.uint8), text, bounds)
+
+
+def changed_background(scene: Scene, picture: Photo) -> np.ndarray:
+    """(N,): how much each pixel farther from the strokes than half the letters' height has changed, of 255."""
+    distance = cv2.distanceTransform((scene.mask <= 127).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    beyond = distance > (scene.bounds[3] - scene.bounds[1]) / 2
+    return cv2.absdiff(picture.pixels, scene.photo.pixels).max(2)[beyond]

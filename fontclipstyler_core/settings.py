@@ -26,7 +26,7 @@ class _Checked:
 class Dials(_Checked):
     """What a designer can change in a style without optimising again."""
 
-    spread: float = _bounded(0.6, 0, 1, "How far the style reaches beyond the letters")
+    spread: float = _bounded(0.7, 0, 1, "How far the style reaches beyond the letters")
     relief: float = _bounded(1.0, 0, 2, "How rounded and bumpy the letters are")
     glow: float = _bounded(1.0, 0, 2, "How strongly they light the sign")
     texture_size: float = _bounded(1.0, 0.25, 4, "How large the material's features are")
@@ -35,9 +35,9 @@ class Dials(_Checked):
 
 @dataclass(frozen=True, kw_only=True)
 class FastSettings(_Checked):
-    steps: int = _bounded(34, 1, math.inf, "Optimising steps")
-    bare: int = 2  # views of the bare material in each step, which teach every texel
-    lettered: int = 2  # views of letters made of it, which teach its scale, light and outline
+    steps: int = _bounded(32, 1, math.inf, "Optimising steps")
+    views: int = 4  # shown to CLIP in each step; with fewer, reading its weights takes most of the time
+    bare: int = 2  # of those, of the bare material; the rest are of letters, and teach scale, light and outline
     view: int = 128  # pixels: 17 tokens, where CLIP's own 224 are 50
     bare_span: tuple[float, float] = (0.6, 1.5)  # tiles across a view
     letter_span: tuple[float, float] = (0.7, 1.6)  # letter heights across a view
@@ -46,6 +46,8 @@ class FastSettings(_Checked):
     kernel_rate: float = 0.012
     head_rate: float = 0.03
     noise: float = 0.03  # added to the views, so that CLIP is not pleased by faint patterns that no one sees
+    blotch_weight: float = 0.03  # against light and dark patches as wide as a stroke, which break letters up
+    stain_weight: float = 0.12  # against stray colours; it turns into a reward for prompts that are colourful
     betas: tuple[float, float] = (0.7, 0.95)  # Adam's, with a short memory to suit a short run
 
 
@@ -90,7 +92,7 @@ Settings = FastSettings | PaperSettings | ClipstylerSettings
 QUALITIES = ("draft", "standard", "best")
 _DRAFT: dict[str, Any] = {"size": 256, "exact_clip": False, "learning_rate": 2e-3}
 METHODS: dict[str, tuple[Settings, Settings, Settings]] = {  # in the order of QUALITIES
-    "fast": (FastSettings(steps=14, bare=2, lettered=1), FastSettings(), FastSettings(steps=110, bare=3)),
+    "fast": (FastSettings(steps=13, views=3), FastSettings(), FastSettings(steps=120)),
     "paper": (PaperSettings(steps=230, patch_size=64, **_DRAFT), PaperSettings(), PaperSettings()),
     "clipstyler": (ClipstylerSettings(steps=150, patches=8, patch_size=64, **_DRAFT), *[ClipstylerSettings()] * 2),
 }

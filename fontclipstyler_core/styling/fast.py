@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 import torch
+import torch.nn.functional as F
 from PIL import Image, ImageDraw, ImageFont
 from torch import Tensor
 
@@ -18,9 +19,11 @@ from fontclipstyler_core.styling.clip import image_encoder
 from fontclipstyler_core.styling.forms import choose_form
 from fontclipstyler_core.styling.geometry import Maps, survey
 from fontclipstyler_core.styling.painting import Canvas
-from fontclipstyler_core.styling.prompts import Aim
+from fontclipstyler_core.styling.prompts import Aim, colourfulness
 from fontclipstyler_core.styling.style import Style
 from fontclipstyler_core.styling.stylenet import StyleNet
+
+BLOTCH = 16  # texels: about half a bold stroke's width
 
 
 @cache
@@ -38,11 +41,15 @@ class Fast:
     def __init__(
         self, photo: Photo, lettering: Lettering, aim: Aim, settings: FastSettings, dials: Dials, seed: int
     ) -> None:
-        self.photo, self.lettering, self.aim, self.settings, self.dials = photo, lettering, aim, settings, dials
+        self.photo, self.lettering, self.settings, self.dials = photo, lettering, settings, dials
         self.steps, device = settings.steps, hardware.device()
         self.canvases: dict[tuple[int, int], Canvas] = {}
         self.generator = torch.Generator(device).manual_seed(seed)
         self.form = choose_form(aim.subject)
+        # A smooth material has little to show without its letters.
+        self.bare = settings.bare if self.form.grain == 1 else 1
+        self.aims = torch.stack([aim.material] * self.bare + [aim.letters] * (settings.views - self.bare))
+        self.stain_weight = settings.stain_weight * float(np.clip(1 - colourfulness(aim.subject), -0.35, 0.8))
         self.network = net = StyleNet(self.form, torch.Generator().manual_seed(seed)).to(device)
         groups = [
             {"params": [*net.pyramid], "lr": settings.pixel_rate},
@@ -60,11 +67,13 @@ class Fast:
         return min(1, 2.1 - 2 * step / self.steps)
 
     def loss(self, output: Style, step: int) -> Tensor:
-        s, output = self.settings, replace(output, dials=Dials())  # the dials act on the painting alone
-        views = torch.cat([self._bare_views(output, s.bare), self._lettered_views(output, s.lettered)])
-        views = views + s.noise * torch.randn(views.shape, generator=self.generator, device=views.device)
-        targets = torch.cat([self.aim.material.expand(s.bare, -1), self.aim.letters.expand(s.lettered, -1)])
-        return 1 - (self.clip(views) * targets).sum(1).mean()
+        settings, style = self.settings, replace(output, dials=Dials())  # the dials act on the painting alone
+        views = torch.cat([self._bare_views(style, self.bare), self._lettered_views(style, len(self.aims) - self.bare)])
+        views = views + settings.noise * torch.randn(views.shape, generator=self.generator, device=views.device)
+        mismatch = 1 - (self.clip(views) * self.aims).sum(1).mean()
+        blotches = shader.luma(F.avg_pool2d(style.tile, BLOTCH)).var()
+        stains = (style.tile - style.tile.mean(0)).var((1, 2)).mean().tanh()
+        return mismatch + settings.blotch_weight * blotches + self.stain_weight * stains
 
     def picture(self, output: Style, size: tuple[int, int]) -> Photo:
         if size not in self.canvases:

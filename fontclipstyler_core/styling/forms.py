@@ -17,12 +17,12 @@ class Form:
     texture: float = 1  # the contrast of the material
     grain: float = 1  # the share of it that is fine detail
     diffuse: float = 0.8
-    gloss: float = 0.1  # a highlight
+    gloss: float = 0.06  # a highlight
     mirror: float = 0  # reflected surroundings
     core: float = 0  # how much brighter the spine is than the edge
     dome: float = 0.3
     bevel: float = 0.4
-    bump: float = 0.15
+    bump: float = 0.08
     swell: float = 0.3
     ragged: float = 0.15
     flames: float = 0
@@ -31,6 +31,7 @@ class Form:
     follow: float = 0
 
 
+# fmt: off
 FORMS = {
     "solid": Form(
         examples="granite, plywood, corroded iron, tarmac, tweed cloth, alligator hide, toast, a lemon, sandstone, "
@@ -40,42 +41,43 @@ FORMS = {
     "flat": Form(
         examples="a comic book drawing, an ink illustration, a vector graphic, an oil painting, polka dots, crayon, "
         "a checkerboard, retro 8-bit game, street art, a galaxy, a sunset, pop art, paisley print, plain red",
-        **dict(diffuse=0, gloss=0, dome=0, bevel=0, bump=0, ragged=0, shadow=0.25),
+        diffuse=0, gloss=0, dome=0, bevel=0, bump=0, ragged=0, shadow=0.25,
     ),
     "heaped": Form(
         examples="fluffy fur, grass, daisies, a hedge, shaving foam, a pile of nuts, cotton wool, down feathers, "
-        "lichen, raspberries, gravel, confetti, fog, steam, fallen petals, a shaggy carpet",
-        **dict(gloss=0, dome=0.55, bevel=0, swell=0.1, ragged=0.9, shadow=0.7),
+        "lichen, raspberries, gravel, confetti, a heap of tiny sweets, fog, steam, fallen petals, a shaggy carpet",
+        gloss=0, dome=0.55, bevel=0, swell=0.1, ragged=0.9, shadow=0.7,
     ),
     "strand": Form(
         examples="twisted cord, yarn, noodles, twigs, electric cables, plaited hair, reeds, a chain, vines, twine",
-        **dict(dome=0.8, bevel=0, diffuse=1.1, ragged=0.35, swell=0.2, follow=1),
+        dome=0.8, bevel=0, diffuse=1.1, ragged=0.35, swell=0.2, follow=1,
     ),
     "metal": Form(
         examples="shiny silver, gleaming brass, a mirror, stainless steel, mercury, golden, melted bronze, "
         "platinum, a foil balloon, gold bullion, melting silver",
-        **dict(texture=0.3, grain=0.25, gloss=0.7, mirror=1, dome=0.75, bevel=0.25, bump=0.1, ragged=0),
+        texture=0.25, grain=0.3, gloss=0.35, mirror=1, dome=0.75, bevel=0.25, bump=0.1, ragged=0,
     ),
     "glossy": Form(
         examples="maple syrup, caramel, jelly, shiny plastic, ketchup, gummy sweets, blown glass, wet nail polish, "
         "fudge sauce, bubble gum, amber, toothpaste",
-        **dict(texture=0.45, grain=0.4, gloss=1, mirror=0.2, dome=0.9, bevel=0, bump=0.1, swell=0.4),
+        texture=0.3, grain=0.5, gloss=0.8, diffuse=1.1, mirror=0.15, dome=0.9, bevel=0, bump=0.1, swell=0.4,
     ),
     "tube": Form(
         examples="a neon sign, glowing green tubes, a blue laser, fluorescent lamps, a lightsaber, red LED glow",
-        **dict(texture=0.1, grain=0.2, diffuse=0, gloss=0, core=4, dome=0, bevel=0, bump=0),
-        **dict(swell=0.1, ragged=0, halo=1, shadow=0),
+        texture=0.1, grain=0.2, diffuse=0, gloss=0, core=4, dome=0, bevel=0, bump=0,
+        swell=0.1, ragged=0, halo=1, shadow=0,
     ),
     "glowing": Form(
         examples="magma, hot embers, electric sparks, a thunderbolt, plasma, fireworks, bioluminescence",
-        **dict(diffuse=0.3, gloss=0, core=0.4, bevel=0, bump=0.05, ragged=0.3, halo=0.6, shadow=0),
+        diffuse=0.3, gloss=0, core=0.4, bevel=0, bump=0.05, ragged=0.3, halo=0.6, shadow=0,
     ),
     "burning": Form(
         examples="flames, a blaze, burning, a bonfire, an inferno, a green ghostly flame, on fire",
-        **dict(texture=0.6, diffuse=0, gloss=0, core=1.5, dome=0, bevel=0, bump=0, swell=0.05, ragged=0.15),
-        **dict(flames=1, halo=0.55, shadow=0),
+        texture=0.9, grain=0.65, diffuse=0, gloss=0, core=2.4, dome=0, bevel=0, bump=0, swell=0.05, ragged=0.15,
+        flames=1, halo=0.55, shadow=0,
     ),
 }
+# fmt: on
 RIDGE = 0.15
 
 

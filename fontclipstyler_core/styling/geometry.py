@@ -13,7 +13,7 @@ MIN_REACH = 2.0  # pixels, at no spread: enough to cover the old letters' soft e
 MAX_SWELL = 0.11  # of the letters' height, at full spread
 GAP_SHARE = 0.55  # each side may grow this far towards the middle of a gap, so that counters stay open
 BOLD = 0.24  # stroke width to letter height, at which the tile is TILE_SPAN letters tall
-TILE_SPAN = 1.0
+TILE_SPAN = 0.85
 MAX_TAPER = 0.5
 
 
@@ -83,7 +83,7 @@ def survey(
         smooth = blur(depth, sigma)
         return cv2.Scharr(smooth, -1, 1, 0, scale=-1 / 32), cv2.Scharr(smooth, -1, 0, 1, scale=-1 / 32)
 
-    swell = min(MAX_SWELL * height * spread, limit / 2)
+    swell = min(spread * min(MAX_SWELL * height, 1.1 * unit), limit / 2)
     gaps = -(depth if everything is own else signed_distance(everything))
     room = np.minimum(widest(gaps.clip(0), swell + 1) * GAP_SHARE, swell)
     edge_x, edge_y = outward(0.2 * unit + 0.4)
@@ -100,7 +100,7 @@ def survey(
         edge_y,
         blur(edge_y**2 - edge_x**2, 0.9 * unit),
         blur(-2 * edge_x * edge_y, 0.9 * unit),
-        _tongues(depth, height, limit) * min(1, 4 * spread),
+        _tongues(depth, height, min(limit, 5 * unit)) * min(1, 4 * spread),
         smoothstep(1.3 + 1.3 * depth / limit)
         * fade**0.5
         * (0.9 * blur(ink, limit / 2) + 0.7 * blur(ink, limit / 6)).clip(0, 1),

@@ -180,7 +180,7 @@ class _Patch:
 
         # An edge keeps large letters distinct. Thin ones, and those with no spread, have only their tone.
         thin = float(np.clip(1.5 - self.conditions.stroke_width / 8, 0, 1))
-        freedom = 0.7 + 2.5 * max(thin, 1 - 4 * style.dials.spread) ** 2
+        freedom = 0.2 + 3 * max(thin, 1 - 4 * style.dials.spread) ** 2
         tone = min(np.linspace(-2, 2, 17).tolist(), key=lambda t: closeness(t) + 0.3 * t * t / freedom)
         brightness = float(shader.luma((logits + tone).sigmoid()).mean())
         dark_edge = brightness > min(ground, 0.45) and ground > 0.12 or ground > 0.6

@@ -21,7 +21,9 @@ MATERIAL = ("{}", "a close-up photo of {}", "{} texture")
 LETTERS = ("{}", "a close-up photo of {}", "letters made of {}")
 # What every prompt has in common tells a run nothing, so part of it is taken away.
 GENERIC = ("colour", "stuff", "an abstract pattern", "noise", "a material", "something")
-GENERIC_SHARE = 0.5
+GENERIC_SHARE = 0.65
+COLOURFUL = ("multicolored", "colorful", "rainbow colors", "vivid paint")
+PLAIN = ("monochrome", "brown", "gray", "plain", "red", "blue", "green")
 TRANSLATION_GAIN = 1.7  # the multilingual encoder's embeddings lie this many times closer together than CLIP's
 MAX_CHARACTERS = 2000  # far more than CLIP reads; longer text is refused without being tokenised
 REFERENCE_SIZE = 128
@@ -68,6 +70,16 @@ def aim_at(prompt: str | None, reference: Photo | None) -> Aim:
     return Aim(
         *(F.normalize(F.normalize(torch.stack(parts), dim=1).sum(0), dim=0) for parts in zip(*aims, strict=True))
     )
+
+
+def colourfulness(subject: Tensor) -> float:
+    """About 0 for a thing of one colour, 1 for one of several, and 3 for a rainbow."""
+    return float(subject @ _colourful_direction()) / 0.045
+
+
+@cache
+def _colourful_direction() -> Tensor:
+    return clip.embed_sentences(COLOURFUL).mean(0) - clip.embed_sentences(PLAIN).mean(0)
 
 
 def _aim_at_picture(reference: Photo) -> list[Tensor]:

@@ -5,29 +5,36 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from fontclipstyler_core.styling.forms import Form
+from fontclipstyler_core.styling.shader import luma
 from fontclipstyler_core.styling.style import MATCAP_SIZE, PROFILE_STOPS, SHAPE, Style
 
-TILE = 128
-WIDTH = 24
-NOISE = 8
-LEVELS = 5
-HEAD = 0.3
-PYRAMID = 0.5
-DECAY = 0.8
+TILE = 128  # texels: about one view's worth, so that every step reaches all of them
+LEVELS = 5  # each twice the size of the last, up to TILE
+WIDTH, NOISE = 24, 8  # the generator's channels, and those of its fixed input at each level
+GENERATOR_GAIN, PYRAMID_GAIN = 0.3, 0.5
+DECAY = 0.8  # each finer level of the pyramid counts for this much less, as in natural pictures
+FLAME_BRIGHTNESS = 0.4
+FLAME_SATURATION = 3.8  # in logits: orange at this strength runs from deep red to yellow as it brightens
 # Roughly a square root of natural images' colour covariance: a step changes brightness most, and hue least.
 COLOUR_BASIS = ((0.9, 0.32, 0.08), (0.93, 0.0, -0.18), (0.93, -0.32, 0.11))
 
 
+def wrapped(planes: Tensor) -> Tensor:
+    return F.pad(planes, (1, 1, 1, 1), "circular")
+
+
 def doubled(planes: Tensor) -> Tensor:
     """(1, C, H, W) at twice the size, with edges that still meet."""
-    return F.interpolate(F.pad(planes, (1, 1, 1, 1), "circular"), scale_factor=2, mode="bilinear")[..., 2:-2, 2:-2]
+    return F.interpolate(wrapped(planes), scale_factor=2, mode="bilinear")[..., 2:-2, 2:-2]
 
 
 def studio(form: Form) -> Tensor:
     """(MATCAP_SIZE, MATCAP_SIZE) logits: a ball of this form, lit from the upper left."""
     y, x = torch.meshgrid(*[torch.linspace(-1, 1, MATCAP_SIZE)] * 2, indexing="ij")
     diffuse = -0.6 * x - 1.0 * y - 0.9 * (x * x + y * y)
-    highlight = 4.5 * torch.exp(-((x + 0.35) ** 2 + (y + 0.45) ** 2) / 0.045)
+    # A stroke curves only one way, so a highlight that is to run along it must be an arc on the ball.
+    radius, facing = x.hypot(y), -(0.6 * x + 0.8 * y) / x.hypot(y)
+    highlight = torch.exp(-((radius - 0.5) ** 2) / 0.008) * (4.5 * facing.clamp(min=0) + 0.9 * (-facing).clamp(min=0))
     horizon = y + 0.45 * x
     sky = 1.5 * torch.exp(-((horizon + 0.15) ** 2) / 0.06) + 1.4 * torch.exp(-((horizon - 0.8) ** 2) / 0.03)
     street = 2.2 * torch.exp(-((horizon - 0.3) ** 2) / 0.03) + 1.0 * torch.exp(-((horizon + 0.75) ** 2) / 0.02)
@@ -61,15 +68,15 @@ class StyleNet(nn.Module):
 
     def texture(self) -> Tensor:
         """(3, TILE, TILE), in the colour basis."""
-        features = None
-        for noise, kernel in zip(self.noise, self.kernels, strict=True):
-            stacked = noise if features is None else torch.cat([noise, doubled(features)], 1)
-            features = F.leaky_relu(F.instance_norm(F.conv2d(F.pad(stacked, (1, 1, 1, 1), "circular"), kernel)), 0.2)
-        woven = doubled(F.conv2d(F.pad(features, (1, 1, 1, 1), "circular"), self.head)) * HEAD
+        features = self.noise[0]
+        for level, (noise, kernel) in enumerate(zip(self.noise, self.kernels, strict=True)):
+            stacked = torch.cat([noise, doubled(features)], 1) if level else noise
+            features = F.leaky_relu(F.instance_norm(F.conv2d(wrapped(stacked), kernel)), 0.2)
+        woven = doubled(F.conv2d(wrapped(features), self.head)) * GENERATOR_GAIN
         free = self.pyramid[0]
         for k in range(1, LEVELS):
             free = doubled(free) + self.pyramid[k] * DECAY**k
-        planes = woven + PYRAMID * free
+        planes = woven + PYRAMID_GAIN * free
         if self.form.grain < 1:
             planes = torch.lerp(doubled(doubled(doubled(F.avg_pool2d(planes, 8)))), planes, self.form.grain)
         return planes[0]
@@ -79,6 +86,10 @@ class StyleNet(nn.Module):
             return torch.einsum("ij,j...->i...", self.basis, planes)
 
         tile = rgb(self.texture()) * self.form.texture + self.colour.view(3, 1, 1)
+        if self.form.flames:  # CLIP knows fire against the night, and would paint the night too: it picks only the hue
+            mean = tile.mean((1, 2), keepdim=True)
+            hue = FLAME_SATURATION * F.normalize(mean - mean.mean(), dim=0, eps=0.05)
+            tile = tile - mean + hue - luma(hue) + FLAME_BRIGHTNESS
         profile = F.interpolate(self.profile[None], PROFILE_STOPS, mode="linear", align_corners=True)[0]
         reflections = F.interpolate(self.reflections, MATCAP_SIZE, mode="bicubic", align_corners=True)[0]
         mean = tile.mean((1, 2))
@@ -86,6 +97,6 @@ class StyleNet(nn.Module):
             tile=tile,
             profile=0.3 * rgb(profile) + self.core,
             matcap=0.3 * self.form.diffuse * rgb(reflections) + self.studio,
-            halo=2 * (mean - mean.mean()) + 0.3,
+            halo=2 * (mean - mean.mean()) + 0.3 - 1.6 * self.form.flames,
             shape=self.start * (0.4 * self.shape.tanh()).exp(),
         )

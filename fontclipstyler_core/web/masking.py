@@ -53,6 +53,7 @@ class Masking:
                     buttons=["fullscreen"],
                     canvas_size=CANVAS,
                     fixed_canvas=True,
+                    height=460,
                     brush=gr.Brush(16, colours, colours[0], "fixed"),
                     eraser=gr.Eraser(32),
                     interactive=True,

@@ -1,9 +1,8 @@
 """The second half of the page: the prompt, the run, and the result."""
 
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import fields, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -60,15 +59,6 @@ class Styling:
         with gr.Row():
             self.download = gr.Button("Download at full size", variant="primary", interactive=False)
             self.carry_on = gr.Button("Keep this, and restyle other lines", interactive=False)
-        self.preset_gallery = thumbnails(
-            "presets", [(PRESETS / f"{n}.webp", n.replace("-", " ")) for n in self.presets]
-        )
-        self._build_folds()
-        self.history = thumbnails("history", None, visible=False)
-        self.pictures = [self.live, self.compare, self.status, self.download, self.carry_on]
-        self.outputs = [self.results, self.shown, self.history, self.start, self.stop, *self.pictures]
-
-    def _build_folds(self) -> None:
         with gr.Accordion("Adjust the look", open=False), gr.Row():
             self.dials = [
                 gr.Slider(
@@ -83,6 +73,15 @@ class Styling:
                 for dial in fields(Dials)
                 for low, high, meaning in [dial.metadata.values()]
             ]
+        self.history = thumbnails("history", None, visible=False)
+        self.preset_gallery = thumbnails(
+            "presets", [(PRESETS / f"{n}.webp", n.replace("-", " ")) for n in self.presets]
+        )
+        self._build_folds()
+        self.pictures = [self.live, self.compare, self.status, self.download, self.carry_on]
+        self.outputs = [self.results, self.shown, self.history, self.start, self.stop, *self.pictures]
+
+    def _build_folds(self) -> None:
         with gr.Accordion("Save more, or open a style", open=False), gr.Row():
             self.exports = {kind: gr.Button(label, size="sm") for kind, label in EXPORTS.items()}
             self.open_style = gr.UploadButton("Open a style file", size="sm")
@@ -130,7 +129,7 @@ class Styling:
         self.masking.draft.change(self.show_photo, [self.masking.draft, *chosen], [self.shown, *self.pictures], **QUIET)
         self.carry_on.click(reporting(self.build_on), [self.masking.draft, *chosen], self.masking.outputs, **QUEUE)
         for kind, button in {"picture": self.download, **self.exports}.items():
-            downloads.offer(button, partial(self.export, kind), chosen)
+            downloads.offer(button, _exporter(kind), chosen)
 
     def show(self, results: tuple[Result, ...], index: int) -> Updates:
         result = results[index]
@@ -270,8 +269,12 @@ class Styling:
         rest = desk.keep(recall(found).select(untouched))
         return self.masking.start_over(Draft(result.name, desk.keep(result.picture()), rest, rest), request)
 
-    def export(self, kind: str, results: tuple[Result, ...], shown: int | None, request: gr.Request) -> Path:
+
+def _exporter(kind: str) -> Callable[..., Path]:
+    def export(results: tuple[Result, ...], shown: int | None, request: gr.Request) -> Path:
         return _on_show(results, shown).export(kind, Desk(request))
+
+    return export
 
 
 def _begin(draft: Draft | None, editor: dict, desk: Desk) -> Result:

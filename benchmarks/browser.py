@@ -1,0 +1,111 @@
+"""Drive the page in Chromium, as a visitor does. The page's benchmark and its tests both use this."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
+
+from fontclipstyler_core.web.draft import CANVAS
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+PATIENCE = 90_000  # ms
+
+
+@contextmanager
+def running_app() -> Iterator[str]:
+    """`python app.py` on a free port. Gives its address."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    app = subprocess.Popen([sys.executable, str(Path(__file__).parents[1] / "app.py"), "--port", str(port)])
+    try:
+        for _ in range(1200):
+            with socket.socket() as probe:
+                if app.poll() is not None or probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        app.terminate()
+        app.wait()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """The one on the PATH, or else Playwright's own."""
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+        yield playwright.chromium.launch(executable_path=path, args=[*QUIET, "--enable-unsafe-swiftshader"])
+
+
+class Visitor:
+    def __init__(self, page: Page, address: str) -> None:
+        self.page = page
+        page.set_default_timeout(PATIENCE)
+        expect.set_options(timeout=PATIENCE)
+        page.goto(address)
+        self.live.wait_for()
+
+    @property
+    def live(self) -> Locator:
+        return self.page.locator("#live img")
+
+    @property
+    def after(self) -> Locator:
+        return self.page.locator("#compare img").last
+
+    @property
+    def status(self) -> Locator:
+        return self.page.locator("#status p")
+
+    def button(self, name: str) -> Locator:
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    @contextmanager
+    def changing(self, picture: Locator) -> Iterator[None]:
+        """Wait, after the block, for a picture to be replaced."""
+        before = picture.get_attribute("src") if picture.count() else ""
+        yield
+        self.page.wait_for_function("([image, before]) => image.src != before", arg=[picture.element_handle(), before])
+
+    def offer(self, photo: Path) -> None:
+        self.page.locator("#photo input[type=file]").set_input_files(photo)
+
+    def upload(self, photo: Path) -> None:
+        with self.changing(self.live):
+            self.offer(photo)
+
+    def start(self, prompt: str) -> None:
+        self.page.get_by_label("Prompt", exact=True).fill(prompt)
+        self.button("Start").click()
+
+    def download(self, button: str = "Download at full size") -> Path:
+        with self.page.expect_download() as download:
+            self.button(button).click()
+        saved = download.value.path()
+        return saved.rename(saved.with_name(f"{saved.name}-{download.value.suggested_filename}"))
+
+    def drag(self, tool: str, points: Sequence[tuple[float, float]], size: tuple[int, int], colour: int = 0) -> None:
+        """Use "Brush" or "Erase" through points of a photo of this size."""
+        editor = self.page.locator("#editor")
+        editor.get_by_role("button", name=tool, exact=True).click()
+        if colour:
+            editor.get_by_role("button", name="Color").click()
+            editor.locator("button.color").nth(colour).click()
+        self.page.locator("#title").click()  # closes the tool's options
+        self.page.wait_for_timeout(700)
+        box = editor.locator("canvas").first.bounding_box()
+        assert box
+        zoom = min(box["width"] / CANVAS[0], box["height"] / CANVAS[1]) * min(CANVAS[0] / size[0], CANVAS[1] / size[1])
+        for index, (x, y) in enumerate(points):
+            left, top = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+            self.page.mouse.move(left + (x - size[0] / 2) * zoom, top + (y - size[1] / 2) * zoom, steps=4)
+            if index == 0:
+                self.page.mouse.down()
+        self.page.mouse.up()

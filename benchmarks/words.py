@@ -1,0 +1,25 @@
+"""Real photos with word boxes: a folder of NAME.jpg, each with a NAME.json of {"words": [{"text", "box"}]}."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.judges import Bounds, reads
+from fontclipstyler_core.photo import Photo, open_photo
+
+
+@dataclass(frozen=True)
+class Labelled:
+    name: str
+    photo: Photo
+    boxes: list[Bounds]  # of every word
+    counted: list[tuple[Bounds, str]]  # of three characters or more, 20 px or taller, and read in the photo
+
+
+def labelled_photos(folder: Path, every: int = 1) -> Iterator[Labelled]:
+    for path in sorted(folder.glob("*.json"))[::every]:
+        photo = open_photo(path.with_suffix(".jpg"))
+        words = [(word["box"], word["text"]) for word in json.loads(path.read_text())["words"]]
+        counted = [(b, text) for b, text in words if len(text) >= 3 and b[3] - b[1] >= 20 and reads(photo.seen, b, text)]
+        yield Labelled(path.stem, photo, [box for box, _ in words], counted)
