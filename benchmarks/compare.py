@@ -94,11 +94,15 @@ def main() -> None:
         for name, choices in runs.items():
             picture = finish(scene, prompt, **choices)
             change, rank = changed_background(scene, picture), judge.rank(picture.seen, scene.bounds, prompt)
-            scores[name].append((rank, reads(picture.seen, scene.bounds, scene.text), np.mean(change > 0), change.mean()))
+            scores[name].append(
+                (rank, reads(picture.seen, scene.bounds, scene.text), np.mean(change > 0), change.mean())
+            )
             cells.append((picture.seen, name))
     for name, rows in scores.items():
         ranks, read, changed, change = np.array(rows).T
-        print(f"{name}: prompt match {np.sum(ranks == 1)} of {len(rows)} (ranks {ranks.astype(int)}), readable {read.sum():.0f},")
+        print(
+            f"{name}: prompt match {np.sum(ranks == 1)} of {len(rows)} (ranks {ranks.astype(int)}), readable {read.sum():.0f},"
+        )
         print(f"  background pixels changed {changed.mean():.1%}, by a mean of {change.mean():.1f} of 255")
     save_sheet(cells, options.out / ("ablation.jpg" if options.ablation else "methods.jpg"), len(runs) + 1, (320, 240))
 

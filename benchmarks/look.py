@@ -43,7 +43,11 @@ def measure_reading(styles: list[Style], words: Path | None, out: Path) -> None:
         "20 px text": [word_scene(number, height=20) for number in range(len(styles))],
     }
     for name, scenes in kinds.items():
-        pairs = [(s, painted(s, style).seen) for s, style in zip(scenes, styles, strict=True) if reads(s.photo.seen, s.bounds, s.text)]
+        pairs = [
+            (s, painted(s, style).seen)
+            for s, style in zip(scenes, styles, strict=True)
+            if reads(s.photo.seen, s.bounds, s.text)
+        ]
         report_reading(name, [(crop(p, s.bounds, 0.3), reads(p, s.bounds, s.text)) for s, p in pairs], out)
     if words:
         results = []
@@ -80,7 +84,9 @@ def main() -> None:
     matched, readable, changed = np.sum(rows, 0)
     print(f"prompt match: {matched / len(rows):.0%} ({matched} of {len(rows)})")
     print(f"readable: {readable / len(rows):.0%} ({readable} of {len(rows)})\nbackground pixels changed: {changed}")
-    save_sheet(cells, options.out / f"{(options.translations or options.prompts).stem}-{options.quality}.png", 4, (448, 154))
+    save_sheet(
+        cells, options.out / f"{(options.translations or options.prompts).stem}-{options.quality}.png", 4, (448, 154)
+    )
     measure_reading(styles, options.words, options.out)
 
 

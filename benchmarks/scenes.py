@@ -46,9 +46,7 @@ def word_scene(number: int, *, height: int = 100, shape: tuple[int, int] = (256,
     """A bold word in one colour, on a tinted photo. The same number gives the same scene."""
     rng = np.random.default_rng(number)
     text = KANJI[number % len(KANJI)] if kanji else WORDS[number % len(WORDS)]
-    font = installed("Noto Sans CJK JP:style=Bold" if kanji else FONTS[number % len(FONTS)])[
-        0
-    ].at(300)
+    font = installed("Noto Sans CJK JP:style=Bold" if kanji else FONTS[number % len(FONTS)])[0].at(300)
     ink, bounds = centred(set_line(text, font, tracking=0.04), height, shape)
     surfaces = Surfaces(shape, height, packaged_photos(), rng)
     ground = 0.3 * surfaces.photo() + 0.7 * (0.5 * surfaces.colour() + 0.5 * rng.random())
@@ -67,7 +65,9 @@ def hard_scene(script: str, number: int, backgrounds: list[np.ndarray]) -> Scene
     behind = ground[bounds[1] : bounds[3], bounds[0] : bounds[2]]
     fill = surfaces.changing(surfaces.colour(behind), behind, ink)
     picture, strokes = letter(ground, ink, Finish(fill, shadow=surfaces.drop_shadow()))
-    pixels = photograph(shade(picture, rng, surfaces.size), rng, zoom=1, softness=0.6, sharpen=0, grain=0.01, quality=85)
+    pixels = photograph(
+        shade(picture, rng, surfaces.size), rng, zoom=1, softness=0.6, sharpen=0, grain=0.01, quality=85
+    )
     return Scene(Photo(pixels), (strokes * 255).astype(np.uint8), text, bounds)
 
 

@@ -21,5 +21,7 @@ def labelled_photos(folder: Path, every: int = 1) -> Iterator[Labelled]:
     for path in sorted(folder.glob("*.json"))[::every]:
         photo = open_photo(path.with_suffix(".jpg"))
         words = [(word["box"], word["text"]) for word in json.loads(path.read_text())["words"]]
-        counted = [(b, text) for b, text in words if len(text) >= 3 and b[3] - b[1] >= 20 and reads(photo.seen, b, text)]
+        counted = [
+            (b, text) for b, text in words if len(text) >= 3 and b[3] - b[1] >= 20 and reads(photo.seen, b, text)
+        ]
         yield Labelled(path.stem, photo, [box for box, _ in words], counted)

@@ -15,10 +15,20 @@ from training.typefaces import installed, set_line
 PROMPTS = {
     **{"gold": "polished gold", "chrome": "liquid chrome", "neon": "pink neon light", "fire": "fire"},
     **{"lava": "molten lava", "ice": "ice crystals", "moss": "green moss", "roses": "red roses"},
-    **{"blossom": "cherry blossoms", "autumn": "autumn leaves", "clouds": "white clouds", "night": "a starry night sky"},
+    **{
+        "blossom": "cherry blossoms",
+        "autumn": "autumn leaves",
+        "clouds": "white clouds",
+        "night": "a starry night sky",
+    },
     **{"marble": "white marble", "rust": "rusty metal", "brick": "red brick", "wood": "oak wood"},
     **{"rope": "braided rope", "denim": "blue denim", "leopard": "leopard fur", "chocolate": "chocolate"},
-    **{"diamonds": "diamonds", "stained-glass": "stained glass", "rainbow": "rainbow paint", "circuit": "circuit board"},
+    **{
+        "diamonds": "diamonds",
+        "stained-glass": "stained glass",
+        "rainbow": "rainbow paint",
+        "circuit": "circuit board",
+    },
 }
 THUMBNAIL = (240, 160)
 

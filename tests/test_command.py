@@ -1,0 +1,151 @@
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from fontclipstyler_core import Photo, open_mask, open_photo, save_mask
+from fontclipstyler_core.cli import main
+from tests.signs import changed, mean_colour, overlap
+
+REPOSITORY = Path(__file__).parents[1]
+
+
+@pytest.fixture(autouse=True)
+def beside_the_sign(sign_file, monkeypatch):
+    monkeypatch.chdir(sign_file.parent)
+
+
+def run(words, *more):
+    return main([*words.split(), *more])
+
+
+def names(folder):
+    return sorted(path.name for path in Path(folder).iterdir())
+
+
+def same(first, second):
+    return not changed(open_photo(first), open_photo(second)).any()
+
+
+def test_mask_writes_the_strokes_and_lists_the_lines(sign, capsys):
+    assert run("mask sign.png -o mask.png --lines 2 --numbered numbers.png") == 0
+    assert Image.open("mask.png").mode == "L"
+    assert overlap(open_mask("mask.png"), sign.masks[1]) > 0.85
+    assert capsys.readouterr().out.count("  line ") == 2
+    assert open_photo("numbers.png").size == sign.photo.size
+
+
+def test_a_saved_mask_and_a_saved_style_give_the_same_picture_again(capsys):
+    assert (
+        run(
+            "stylize sign.png -o a.png --prompt fire --steps 3 --glow 1.5 --save-style s --layer l.png --animation r.gif"
+        )
+        == 0
+    )
+    assert "step" in capsys.readouterr().err  # the progress bar
+    assert run("mask sign.png -o mask.png") == run("stylize sign.png -o b.png --style s --mask mask.png") == 0
+    assert same("a.png", "b.png")
+    assert open_photo("l.png").alpha[0, 0] == 0
+    assert Image.open("r.gif").n_frames == 4
+
+
+def test_lines_can_have_their_own_prompts(sign):
+    assert run("stylize sign.png -o a.png --quality draft --style moss --line-prompt", "2=red roses") == 0
+    first, second = (mean_colour(open_photo("a.png"), mask) for mask in sign.masks)
+    assert (first.argmax(), second.argmax()) == (1, 0)
+
+
+def test_lines_that_are_not_chosen_stay_as_they_were(sign):
+    assert run("stylize sign.png -o a.png --style gold --lines 2") == 0
+    difference = changed(sign.photo, open_photo("a.png"))
+    assert difference[sign.masks[1] > 200].all() and not difference[:220].any()
+
+
+def test_each_prompt_and_variant_has_its_own_safe_name():
+    assert run("stylize sign.png -o out --steps 1 --variants 2 --prompt ../Ice --prompt ice?") == 0
+    assert names("out") == [f"sign-ice-seed-{name}.png" for name in ("0-2", "0", "1-2", "1")]
+
+
+def test_a_batch_finishes_its_good_photos_and_overwrites_no_input(sign, capsys):
+    sign.photo.save("sign.jpg")
+    Path("broken.png").write_text("no")
+    assert run("stylize . -o . --style gold") == 1
+    assert capsys.readouterr().err.splitlines() == [
+        "broken.png is not an image. Use a JPEG, PNG, WebP, HEIC, AVIF, TIFF or BMP file."
+    ]
+    assert names(".") == ["broken.png", "sign-2.png", "sign-3.png", "sign.jpg", "sign.png"]
+    assert not changed(sign.photo, open_photo("sign.png")).any()
+
+
+def test_a_photo_without_text_gets_a_black_mask_and_an_error(capsys):
+    Photo(np.full((200, 300, 3), 120, np.uint8)).save("wall.png")
+    assert run("mask wall.png -o mask.png") == 0
+    assert open_mask("mask.png").max() == 0
+    assert run("stylize wall.png -o a.png --prompt fire") == 1
+    assert "wall.png: No text was found" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("sign.png -o a.png", "Say what the letters should become"),
+        ("sign.png -o a.png --prompt=", "prompt is empty"),
+        ("missing.png -o a.png --style gold", "No such file"),
+        ("sign.png -o ./sign.png --style gold", "would be overwritten"),
+        ("sign.png -o a.png --layer a.png --style gold", "would be overwritten"),
+        ("sign.png -o a.doc --prompt fire", "End the name in .png"),
+        ("sign.png -o sign.png/a.png --style gold", "Cannot write"),
+        ("sign.png -o a.png --style gold --mask small.png", "mask is 9×9"),
+        ("sign.png -o a.png --style gold --mask empty.png", "mask is empty"),
+        ("sign.png -o a.png --style gold --lines 7", "no line 7"),
+        ("sign.png -o a.png --style gold --spread 3", "from 0 to 1"),
+        ("sign.png -o a.png --style gold --prompt fire", "cannot be used with --prompt"),
+        ("sign.png -o a.png --prompt fire --method paper --layer l.png", "cannot be used with --layer"),
+    ],
+)
+def test_bad_input_gets_one_line_and_writes_nothing(sign, capsys, words, cause):
+    save_mask(np.full((9, 9), 255, np.uint8), "small.png")
+    save_mask(sign.mask * 0, "empty.png")
+    assert run("stylize " + words) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert names(".") == ["empty.png", "sign.png", "small.png"]
+
+
+def test_each_ablation_is_one_option():
+    for weight in (0, 100):
+        assert (
+            run(
+                f"stylize sign.png -o {weight}.png --prompt fire --method paper --quality draft --steps 1 --distance-weight {weight}"
+            )
+            == 0
+        )
+    assert not same("0.png", "100.png")
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "fontclipstyler_core", "stylize", "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, cwd=REPOSITORY, check=True)
+    assert "--prompt" in result.stdout
+    assert "torch" not in result.stderr and "numpy" not in result.stderr
+
+
+def test_the_wheel_holds_all_that_it_needs_to_run_from_any_folder(tmp_path):
+    shutil.copytree(REPOSITORY, "source", ignore=shutil.ignore_patterns(".*", "build", "out", "venv", "*.egg-info"))
+    subprocess.run([sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "./source"], check=True)
+    shutil.rmtree("source")
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall("site")
+    package = tmp_path / "site/fontclipstyler_core"
+    assert (package / "web/page.css").exists() and (package / "weights/presets/gold.webp").exists()
+    arguments = ["stylize", package / "examples/2-ramen.jpg", "-o", "a.png", "--style", "gold"]
+    subprocess.run(
+        [sys.executable, "-m", "fontclipstyler_core", *arguments], check=True, env=os.environ | {"PYTHONPATH": "site"}
+    )
+    assert changed(open_photo(arguments[1]), open_photo("a.png")).any()

@@ -1,0 +1,136 @@
+from itertools import islice
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+from skimage import data
+
+from fontclipstyler_core import Animation, Lettering, Photo, UserError, hardware, hub, stylize
+from fontclipstyler_core.styling import languages
+from fontclipstyler_core.styling.forms import FORMS, choose_form
+from fontclipstyler_core.styling.prompts import aim_at, check_prompt
+from tests.signs import changed, make_sign, mean_colour
+
+
+def last(frames):
+    return list(frames)[-1]
+
+
+def test_the_letters_become_what_was_asked_for(sign, moss_run):
+    red, green, blue = mean_colour(moss_run[-1].picture, sign.mask)
+    assert green > red + 10 and green > blue + 30
+    assert moss_run[-1].loss < moss_run[0].loss - 0.03
+
+
+def test_frames_are_numbered_and_each_keeps_its_own_picture(sign, moss_run):
+    assert [frame.step for frame in moss_run] == list(range(1, moss_run[0].steps + 1))
+    assert changed(moss_run[0].picture, moss_run[5].picture)[sign.mask > 127].mean() > 0.9
+    assert moss_run[0].preview(320).size == (320, 200)
+
+
+def test_the_same_seed_gives_the_same_picture_and_leaves_the_global_one_alone(sign, lettering):
+    state = torch.get_rng_state()
+    first, again, other = (
+        last(stylize(sign.photo, lettering, "fire", steps=2, seed=seed)).picture for seed in (0, 0, 1)
+    )
+    assert torch.equal(state, torch.get_rng_state())
+    assert changed(first, other).any()
+    assert hardware.device().type != "cpu" or not changed(first, again).any()
+
+
+def test_a_style_holds_nothing_of_the_photo(moss_run):
+    other = make_sign((("Else", 200, 100, 90),), (400, 200), (0, 0, 0), (255, 200, 0))
+    frame = next(islice(stylize(other.photo, Lettering.from_mask(other.mask), "green moss", quality="draft"), 1, None))
+    assert torch.allclose(frame.style.tile, moss_run[1].style.tile, atol=0 if hardware.device().type == "cpu" else 0.5)
+
+
+def test_a_run_works_where_the_caller_has_turned_gradients_off(sign, lettering):
+    with torch.no_grad():
+        assert next(stylize(sign.photo, lettering, "fire", steps=1)).loss > 0
+        assert not torch.is_grad_enabled()
+
+
+def test_a_reference_picture_stands_in_for_a_prompt(sign, lettering):
+    picture = last(stylize(sign.photo, lettering, reference=Photo(data.coffee()), quality="draft")).picture
+    red, _, blue = mean_colour(picture, sign.mask)
+    assert red > blue + 30
+
+
+def test_a_japanese_prompt_is_understood(sign, lettering):
+    red, green, blue = mean_colour(last(stylize(sign.photo, lettering, "赤いバラ", quality="draft")).picture, sign.mask)
+    assert red > green + 30 and red > blue + 30
+
+
+@pytest.mark.parametrize(
+    "prompt", ["molten gold", "crème brûlée", "vaporwave sunset", "ukiyo-e", "🔥", '<b>"a/b" {x}</b>']
+)
+def test_english_prompts_need_no_other_model(prompt):
+    assert languages.is_english(prompt)
+    assert aim_at(check_prompt(prompt), None).letters.norm() == pytest.approx(1, abs=1e-4)
+
+
+@pytest.mark.parametrize("prompt", ["炎", "золото", "oro fundido", "geschmolzenes Gold", "vàng nóng chảy", "red バラ"])
+def test_other_languages_are_told_from_english(prompt):
+    assert not languages.is_english(prompt)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "form"),
+    [("fire", "burning"), ("炎", "burning"), ("pink neon light", "tube"), ("liquid chrome", "metal"), ("braided rope", "strand"),
+     ("green moss", "heaped"), ("pixel art", "flat"), ("cheese", "solid")],
+)  # fmt: skip
+def test_clip_chooses_the_form(prompt, form):
+    assert choose_form(aim_at(prompt, None).subject) is FORMS[form]
+
+
+@pytest.mark.parametrize(
+    ("choices", "cause"),
+    [
+        ({"prompt": " \n"}, "prompt is empty"),
+        ({"prompt": "gold " * 76}, "prompt is too long"),
+        ({"prompt": "金" * 100}, "prompt is too long"),
+        ({"prompt": "x" * 10**6}, "prompt is too long"),
+        ({"spread": float("nan")}, "spread must be from 0 to 1"),
+        ({"steps": 0}, "steps must be at least 1"),
+        ({"seed": -1}, "seed must be"),
+        ({"quality": "fine"}, "no quality named fine"),
+        ({"recon_weight": 0}, "fast method has no setting named recon weight"),
+    ],
+)
+def test_bad_choices_are_refused_before_the_run_starts(sign, lettering, choices, cause):
+    with pytest.raises(UserError, match=cause):
+        stylize(sign.photo, lettering, **{"prompt": "fire"} | choices)
+
+
+def test_the_longest_prompt_that_clip_reads_is_taken():
+    assert aim_at(check_prompt("gold " * 75), None).letters.isfinite().all()
+
+
+def test_being_offline_without_the_model_says_what_to_do(monkeypatch, tmp_path):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    with pytest.raises(UserError, match="Could not download CLIP.*internet connection"):
+        hub.CLIP.fetch()
+
+
+def test_a_run_can_be_saved_as_an_animation(sign, moss_run, tmp_path):
+    animation = Animation(sign.photo)
+    for frame in moss_run:
+        animation.add(frame)
+    animation.save(tmp_path / "run.gif")
+    with Image.open(tmp_path / "run.gif") as gif:
+        assert gif.n_frames == len(moss_run) + 1
+        assert np.abs(np.asarray(gif.convert("RGB")) - sign.photo.pixels.astype(int)).mean() < 3
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+def test_on_cuda_a_step_never_waits_for_the_gpu(sign, lettering):
+    frames = stylize(sign.photo, lettering, "green moss", steps=6)
+    next(frames)
+    torch.cuda.set_sync_debug_mode("error")
+    try:
+        frame = last(frames)
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
+    assert frame.style.tile.is_cuda and np.isfinite(frame.loss)

@@ -1,0 +1,116 @@
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from skimage import data
+
+from fontclipstyler_core import Lettering, Photo, UserError, find_lettering, find_near, open_photo
+from fontclipstyler_core.files import EXAMPLES, WEIGHTS
+from tests.signs import letter_height, make_sign, overlap
+
+
+@pytest.mark.parametrize("turn", [0, 25, 90])
+@pytest.mark.parametrize(("ink", "ground"), [((240, 235, 220), (30, 60, 110)), ((150, 20, 20), (230, 220, 190))])
+def test_strokes_are_found_in_either_polarity_and_at_any_angle(ink, ground, turn):
+    sign = make_sign((("Market", 320, 320, 110),), (640, 640), ink, ground, turn)
+    lettering = find_lettering(sign.photo)
+    assert len(lettering.lines) == 1
+    assert overlap(lettering.mask, sign.mask) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("1-bakery", 2),
+        ("2-ramen", 2),
+        ("3-open-late", 2),
+        ("4-tea-house", 1),
+        ("5-directions", 3),
+        ("6-lift-off", 1),
+        ("7-coffee", 1),
+    ],
+)
+def test_each_example_needs_no_correcting(name, lines):
+    assert len(find_lettering(open_photo(EXAMPLES / f"{name}.jpg")).lines) == lines
+
+
+def test_an_arrow_and_a_border_are_left_alone():
+    mask = find_lettering(open_photo(EXAMPLES / "5-directions.jpg")).mask
+    assert mask[:, 740:].max() == 0
+    assert mask[:140].max() == 0
+
+
+@pytest.mark.parametrize("letter", ["R", "S", "g", "7"])
+def test_a_single_letter_that_fills_the_frame_is_found(letter):
+    sign = make_sign(((letter, 400, 330 if letter == "g" else 450, 850),), (800, 900))
+    assert overlap(find_lettering(sign.photo).mask, sign.mask) > 0.95
+
+
+def test_small_text_in_a_twelve_megapixel_photo_is_found():
+    sign = make_sign((("PLATFORM 12", 2500, 900, 22),), (4000, 3000))
+    assert letter_height(sign.mask) <= 17
+    assert overlap(find_lettering(sign.photo).mask, sign.mask) > 0.7
+
+
+def test_the_edges_of_large_letters_are_right_to_the_pixel():
+    sign = make_sign((("GO", 700, 450, 800),), (1400, 900))
+    wrong = (find_lettering(sign.photo).mask > 127) != (sign.mask > 127)
+    assert not cv2.erode(wrong.astype(np.uint8), np.ones((4, 4))).any()
+
+
+@pytest.mark.parametrize("name", ["brick", "chelsea", "coffee", "grass", "gravel", "moon", "hubble_deep_field"])
+def test_a_photo_without_text_has_an_empty_mask(name):
+    pixels = getattr(data, name)()
+    assert find_lettering(Photo(np.dstack([pixels] * 3) if pixels.ndim == 2 else pixels)).mask.max() == 0
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 5000), (900, 2)])
+def test_a_sliver_of_a_photo_has_no_text(shape):
+    assert find_lettering(Photo(np.full((*shape, 3), 90, np.uint8))).lines == ()
+
+
+def test_lines_are_numbered_from_the_top_and_can_be_chosen(sign):
+    lettering = find_lettering(sign.photo)
+    assert [lettering.number_at(320, y) for y in (130, 290, 399)] == [1, 2, None]
+    assert overlap(lettering.select([2]).mask, sign.masks[1]) > 0.85
+    assert [line.height for line in lettering.lines] == pytest.approx([letter_height(m) for m in sign.masks], abs=2)
+    with pytest.raises(UserError, match="no line 3"):
+        lettering.select([3])
+
+
+@pytest.mark.parametrize(
+    "stroke", [[(215, 135), (430, 125)], [(170, 95), (230, 170), (300, 95), (380, 170), (470, 95)]]
+)
+def test_a_scribble_finds_the_strokes_under_it_and_no_others(sign, stroke):
+    stroke = [(160, 130), *stroke, (485, 130)]
+    scribble = cv2.polylines(np.zeros_like(sign.mask), [np.array(stroke)], False, 255, 14)
+    found = find_near(sign.photo, Lettering(sign.photo.size, ()), scribble)
+    assert overlap(found.mask, sign.masks[0]) > 0.88
+
+
+@pytest.mark.parametrize("amount", [-0.5, 0.5])
+def test_thickening_changes_each_line_in_proportion_to_its_strokes(lettering, amount):
+    for before, after in zip(lettering.lines, lettering.thickened(amount).lines, strict=True):
+        assert after.strokes.sum() / before.strokes.sum() == pytest.approx(1 + amount, abs=0.12)
+
+
+@given(st.lists(st.tuples(*[st.integers(0, 99)] * 4, st.integers(1, 9)), max_size=8))
+def test_sorting_a_mask_into_lines_loses_and_adds_nothing(strokes):
+    mask = np.zeros((100, 100), np.uint8)
+    for x0, y0, x1, y1, width in strokes:
+        cv2.line(mask, (x0, y0), (x1, y1), 255, width)
+    lettering = Lettering.from_mask(mask)
+    assert np.array_equal(lettering.mask, mask)
+    assert np.array_equal(Lettering.from_mask(mask, lettering.boxes).mask, mask)
+
+
+def test_a_wrong_or_empty_mask_is_refused(sign):
+    with pytest.raises(UserError, match="mask is 400×640 but the upright photo is 640×400"):
+        find_lettering(sign.photo, sign.mask.T)
+    with pytest.raises(UserError, match="mask is empty"):
+        find_lettering(sign.photo, sign.mask * 0)
+
+
+def test_masknet_is_under_ten_megabytes():
+    assert (WEIGHTS / "masknet.safetensors").stat().st_size < 10e6
