@@ -1,5 +1,6 @@
 """Drive the page in Chromium, as a visitor does. The page's benchmark and its tests both use this."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -14,7 +15,7 @@ from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 from fontclipstyler_core.web.draft import CANVAS
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
-PATIENCE = 90_000  # ms
+PATIENCE = 60_000  # ms
 
 
 @contextmanager
@@ -72,7 +73,8 @@ class Visitor:
         """Wait, after the block, for a picture to be replaced."""
         before = picture.get_attribute("src") if picture.count() else ""
         yield
-        self.page.wait_for_function("([image, before]) => image.src != before", arg=[picture.element_handle(), before])
+        replaced = "([image, before]) => image.getAttribute('src') != before && image.complete"
+        self.page.wait_for_function(replaced, arg=[picture.element_handle(), before])
 
     def offer(self, photo: Path) -> None:
         self.page.locator("#photo input[type=file]").set_input_files(photo)
@@ -102,10 +104,11 @@ class Visitor:
         self.page.wait_for_timeout(700)
         box = editor.locator("canvas").first.bounding_box()
         assert box
-        zoom = min(box["width"] / CANVAS[0], box["height"] / CANVAS[1]) * min(CANVAS[0] / size[0], CANVAS[1] / size[1])
+        shown = int(editor.get_by_text(re.compile(r"^\s*\d+%\s*$")).inner_text().strip(" %")) / 100
+        zoom = shown * min(CANVAS[0] / size[0], CANVAS[1] / size[1])
         for index, (x, y) in enumerate(points):
             left, top = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-            self.page.mouse.move(left + (x - size[0] / 2) * zoom, top + (y - size[1] / 2) * zoom, steps=4)
+            self.page.mouse.move(left + (x - size[0] / 2) * zoom, top + (y - size[1] / 2) * zoom, steps=2)
             if index == 0:
                 self.page.mouse.down()
         self.page.mouse.up()

@@ -87,7 +87,7 @@ def main() -> None:
 
     prompts = options.prompts.read_text().splitlines()
     judge, cells = PromptJudge(prompts), []
-    scores: dict[str, list[tuple[float, ...]]] = {name: [] for name in runs}
+    scores: dict[str, list[tuple]] = {name: [] for name in runs}
     for number, prompt in enumerate(prompts[: options.cases]):
         scene = word_scene(number, height=120, shape=SHAPE)
         cells.append((scene.photo.seen, f'"{prompt}"'))
@@ -100,9 +100,7 @@ def main() -> None:
             cells.append((picture.seen, name))
     for name, rows in scores.items():
         ranks, read, changed, change = np.array(rows).T
-        print(
-            f"{name}: prompt match {np.sum(ranks == 1)} of {len(rows)} (ranks {ranks.astype(int)}), readable {read.sum():.0f},"
-        )
+        print(f"{name}: of {len(rows)}, {np.sum(ranks == 1)} match (ranks {ranks}) and {read.sum():.0f} are readable")
         print(f"  background pixels changed {changed.mean():.1%}, by a mean of {change.mean():.1f} of 255")
     save_sheet(cells, options.out / ("ablation.jpg" if options.ablation else "methods.jpg"), len(runs) + 1, (320, 240))
 

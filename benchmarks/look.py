@@ -81,7 +81,7 @@ def main() -> None:
         rank, read = judge.rank(picture.seen, scene.bounds, prompt), reads(picture.seen, scene.bounds, scene.text)
         rows.append((rank == 1, read, np.count_nonzero(changed_background(scene, picture))))
         cells.append((picture.seen[40:-40], prompt + f" (rank {rank})" * (rank > 1) + " (not read)" * (not read)))
-    matched, readable, changed = np.sum(rows, 0)
+    matched, readable, changed = np.array(rows).sum(0)
     print(f"prompt match: {matched / len(rows):.0%} ({matched} of {len(rows)})")
     print(f"readable: {readable / len(rows):.0%} ({readable} of {len(rows)})\nbackground pixels changed: {changed}")
     save_sheet(

@@ -6,7 +6,7 @@ from typing import Literal
 
 import torch
 
-NumberFormat = Literal["float32", "float16", "bfloat16", "int8"]
+NumberFormat = Literal["float32", "bfloat16", "int8"]
 
 
 @cache
@@ -16,11 +16,16 @@ def device() -> torch.device:
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 
 
+def drawing_device() -> torch.device:
+    """Where warps are differentiated: not every torch that we support can do that on MPS."""
+    return torch.device("cpu") if device().type == "mps" else device()
+
+
 @cache
 def fastest_format() -> NumberFormat:
     """The narrowest format that this device multiplies natively. An emulated one is slower than float32."""
     if device().type == "cuda":
-        return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float16"
+        return "bfloat16" if torch.cuda.is_bf16_supported(including_emulation=False) else "float32"
     if device().type == "mps" or platform.machine().lower() not in ("x86_64", "amd64"):
         return "float32"
     # The second check also honours ONEDNN_MAX_CPU_ISA.

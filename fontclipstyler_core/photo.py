@@ -3,7 +3,7 @@
 import io
 import warnings
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import cv2
@@ -112,8 +112,9 @@ def open_mask(path: AnyPath) -> np.ndarray:
         # An opaque black ground with a few clear pixels is still white on black.
         on_black = picture.alpha.mean() > 127 and brightness[picture.alpha > 127].mean() < 127
         brightness = np.minimum(brightness, picture.alpha) if on_black else picture.alpha
-    # Half-transparent paint and masks of ones and zeros count in full.
-    return cv2.convertScaleAbs(brightness, alpha=255 / max(1, int(brightness.max())))
+    # Half-transparent paint and masks of ones and zeros count in full. A black JPEG's noise does not.
+    peak = int(brightness.max())
+    return cv2.convertScaleAbs(brightness, alpha=255 / peak) if peak == 1 or peak > 32 else brightness
 
 
 def save_mask(mask: np.ndarray, path: AnyPath) -> None:
@@ -158,10 +159,13 @@ def _decode(path: AnyPath) -> Image.Image:
 
 
 def _convert(pixels: np.ndarray, profile: bytes | None, *, to_srgb: bool) -> np.ndarray:
-    if profile is None:
-        return pixels
+    return np.asarray(_transform(profile, to_srgb).apply(Image.fromarray(pixels))) if profile else pixels
+
+
+@lru_cache(maxsize=8)
+def _transform(profile: bytes, to_srgb: bool) -> ImageCms.ImageCmsTransform:
     own = io.BytesIO(profile)
-    return np.asarray(ImageCms.profileToProfile(Image.fromarray(pixels), *((own, SRGB) if to_srgb else (SRGB, own))))
+    return ImageCms.buildTransform(own if to_srgb else SRGB, SRGB if to_srgb else own, "RGB", "RGB")
 
 
 def _flatten(pixels: np.ndarray, alpha: np.ndarray | None, colour: str) -> np.ndarray:

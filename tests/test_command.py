@@ -42,6 +42,7 @@ def test_mask_writes_the_strokes_and_lists_the_lines(sign, capsys):
 
 
 def test_a_saved_mask_and_a_saved_style_give_the_same_picture_again(capsys):
+    extras = ["--save-style", "s", "--layer", "l.png", "--animation", "r.gif"]
     assert (
         run(
             "stylize sign.png -o a.png --prompt fire --steps 3 --glow 1.5 --save-style s --layer l.png --animation r.gif"
@@ -119,13 +120,9 @@ def test_bad_input_gets_one_line_and_writes_nothing(sign, capsys, words, cause):
 
 
 def test_each_ablation_is_one_option():
+    paper = "stylize sign.png --prompt fire --method paper --quality draft --steps 1"
     for weight in (0, 100):
-        assert (
-            run(
-                f"stylize sign.png -o {weight}.png --prompt fire --method paper --quality draft --steps 1 --distance-weight {weight}"
-            )
-            == 0
-        )
+        assert run(f"{paper} -o {weight}.png --distance-weight {weight}") == 0
     assert not same("0.png", "100.png")
 
 

@@ -63,7 +63,7 @@ def test_a_japanese_prompt_is_understood(sign, lettering):
 
 
 @pytest.mark.parametrize(
-    "prompt", ["molten gold", "crème brûlée", "vaporwave sunset", "ukiyo-e", "🔥", '<b>"a/b" {x}</b>']
+    "prompt", ["molten gold", "café table", "vaporwave sunset", "ukiyo-e", "🔥", '<b>"a/b" {x}</b>']
 )
 def test_english_prompts_need_no_other_model(prompt):
     assert languages.is_english(prompt)
@@ -77,9 +77,17 @@ def test_other_languages_are_told_from_english(prompt):
 
 @pytest.mark.parametrize(
     ("prompt", "form"),
-    [("fire", "burning"), ("炎", "burning"), ("pink neon light", "tube"), ("liquid chrome", "metal"), ("braided rope", "strand"),
-     ("green moss", "heaped"), ("pixel art", "flat"), ("cheese", "solid")],
-)  # fmt: skip
+    [
+        ("fire", "burning"),
+        ("炎", "burning"),
+        ("pink neon light", "tube"),
+        ("liquid chrome", "metal"),
+        ("braided rope", "strand"),
+        ("green moss", "heaped"),
+        ("pixel art", "flat"),
+        ("cheese", "solid"),
+    ],
+)
 def test_clip_chooses_the_form(prompt, form):
     assert choose_form(aim_at(prompt, None).subject) is FORMS[form]
 

@@ -110,6 +110,8 @@ def test_a_wrong_or_empty_mask_is_refused(sign):
         find_lettering(sign.photo, sign.mask.T)
     with pytest.raises(UserError, match="mask is empty"):
         find_lettering(sign.photo, sign.mask * 0)
+    with pytest.raises(UserError, match="black on white"):
+        find_lettering(sign.photo, 255 - sign.mask)
 
 
 def test_masknet_is_under_ten_megabytes():

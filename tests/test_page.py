@@ -47,7 +47,7 @@ def test_brushing_erasing_watching_and_downloading(visitor, tmp_path):
     sign.photo.save(tmp_path / "large.png")
     visitor.upload(tmp_path / "large.png")
     visitor.drag("Brush", [(200, 1080), (500, 1080)], sign.photo.size)
-    rows = [[(640, y), (1280, y)][:: (-1) ** k] for k, y in enumerate(range(770, 980, 35))]
+    rows = [[(640, y), (1280, y)][:: (-1) ** k] for k, y in enumerate(range(770, 1000, 55))]
     visitor.drag("Erase", [point for row in rows for point in row], sign.photo.size)
     visitor.page.evaluate(RECORD_FRAMES)
     visitor.start("green moss")

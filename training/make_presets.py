@@ -1,4 +1,4 @@
-"""Make the preset styles and their thumbnails. It takes about ten minutes on two cores.
+"""Make the preset styles and their thumbnails. It takes about three minutes on two cores.
 
 python -m training.make_presets [NAME...]
 """
@@ -44,7 +44,7 @@ def main() -> None:
     photo, lettering = Photo(np.dstack([np.maximum(mask, 38)] * 3)), Lettering.from_mask(mask)
     for name in options.names or PROMPTS:
         if not options.thumbnails:
-            (frame,) = deque(stylize(photo, lettering, PROMPTS[name], quality="best"), maxlen=1)
+            (frame,) = deque(stylize(photo, lettering, PROMPTS[name]), maxlen=1)
             assert frame.style
             frame.style.save(PRESETS / f"{name}.style")
         picture = paint(photo, lettering, open_style(PRESETS / f"{name}.style"))

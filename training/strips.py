@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training.scenes import blur, cover, glare, grow, letter, noise, photograph, ramp, shade
+from training.scenes import Finish, blur, cover, glare, grow, letter, noise, photograph, ramp, shade
 from training.surfaces import Surfaces
 from training.typefaces import choose_typeface, pictogram, set_line
 from training.wording import SCRIPTS, Script, make_up_text
@@ -63,7 +63,7 @@ class Strip:
 
     def line(self, canvas: np.ndarray, left: float, top: float, size: float, *, short: bool = False) -> float:
         enough = int(self.width / size * (1 if self.script.square else 1.6)) + 1
-        ink = random_line(self.script, int(self.rng.integers(1, 4)) if short else min(enough, 14), self.rng)
+        ink = random_line(self.script, int(self.rng.choice([1, 1, 2, 2, 3])) if short else min(enough, 14), self.rng)
         if ink.shape[0] < TYPE_SIZE / 4:  # a lone dash would be scaled into a slab
             return 0
         return stamp(canvas, ink, left, top, size, float(np.exp(self.rng.normal(0, 0.2))))
@@ -114,11 +114,11 @@ class Strip:
             row = int((self.top + self.size * rng.choice([-0.25, 1.25])) * SUPERSAMPLING)
             for column in range(0, canvas.shape[1], int(self.size * rng.uniform(0.5, 1.5))):
                 cv2.circle(canvas, (column, row), thickness // 2 + 2, 255, cv2.FILLED)
-        if right < self.width - self.size / 3 and rng.random() < 0.6:
+        if self.left + self.size * 1.2 < right < self.width - self.size / 3 and rng.random() < 0.5:
             size = self.size * rng.uniform(0.8, 1.4)
             gap = self.size * rng.uniform(0.15, 0.5)
             stamp(canvas, pictogram(rng, TYPE_SIZE), right + gap, self.top + (self.size - size) / 2, size)
-        if self.left > self.size / 2 and rng.random() < 0.5:
+        if self.left > self.size / 2 and right > self.left + self.size * 1.2 and rng.random() < 0.3:
             icon = pictogram(rng, TYPE_SIZE)
             stamp(canvas, icon, self.left - self.size * (icon.shape[1] / icon.shape[0] + 0.2), self.top, self.size)
         return self.bent(canvas)
@@ -135,11 +135,14 @@ class Strip:
     def lettered(self) -> tuple[np.ndarray, np.ndarray]:
         rng, surfaces, canvas = self.rng, self.surfaces, self.blank()
         right = self.left
-        if rng.random() > 0.03:  # the rest are signs without text
-            short = rng.random() < 0.25
-            self.left = max(self.left, self.size * 0.2) if short else self.left
+        if rng.random() > 0.02:  # the rest are signs without text
+            short = rng.random() < 0.3
+            self.left = rng.uniform(0.2 * self.size, 0.4 * self.width) if short else self.left
             right = self.left + self.line(canvas, self.left, self.top, self.size, short=short)
         ink, ground = self.bent(canvas), self.ground(right)
+        if rng.random() < 0.08:  # the plainest kind of sign, which is also the commonest
+            ground = np.broadcast_to(surfaces.colour(), ground.shape)
+            return letter(ground, ink, Finish(surfaces.colour(ground, contrast=0.3)))
         kind = rng.random()
         if kind < 0.09:
             ground, finish = ground * rng.uniform(0.05, 0.7), surfaces.neon()

@@ -44,7 +44,7 @@ class Surfaces:
     def photo(self, zoom: float | None = None) -> np.ndarray:
         """A piece of a background photo, with `zoom` of its pixels to one."""
         source = self.backgrounds[self.rng.integers(len(self.backgrounds))]
-        source = np.rot90(source, self.rng.integers(4))
+        source = np.rot90(source, int(self.rng.integers(4)))
         zoom = min(zoom or np.exp(self.rng.uniform(-1, 1.3)), *np.divide(source.shape[:2], self.shape))
         height, width = (int(side * zoom) for side in self.shape)
         top, left = self.rng.integers(source.shape[0] - height + 1), self.rng.integers(source.shape[1] - width + 1)

@@ -18,6 +18,12 @@ HELD_OUT = (
     *("Sarai", "Arundina", "Kinnari"),
 )
 NOT_LETTERS = ("D050000L", "Symbol", "Keyboard", "Math", "Initials", "UnJamo", "SetoFont-ex", "Music")
+PICTOGRAMS = (  # a family, and its first and last code point
+    ("FontAwesome", 0xF000, 0xF0B2),
+    ("DejaVu Sans", 0x2794, 0x27BE),
+    ("Material Icons", 0xE52D, 0xE572),
+    ("DejaVu Sans", 0x2B05, 0x2B0B),
+)
 FONTCONFIG_BOLD = 180
 
 
@@ -95,6 +101,5 @@ def set_line(
 
 def pictogram(rng: Generator, size: int) -> np.ndarray:
     """Ink of an arrow or icon, which MaskNet must leave alone."""
-    family, first, last = (("FontAwesome", 0xF000, 0xF0B2), ("DejaVu Sans", 0x2794, 0x27BE),
-                           ("Material Icons", 0xE52D, 0xE572), ("DejaVu Sans", 0x2B05, 0x2B0B))[rng.integers(4)]  # fmt: skip
+    family, first, last = PICTOGRAMS[rng.integers(len(PICTOGRAMS))]
     return set_line(chr(rng.integers(first, last + 1)), installed(family)[0].at(size))

@@ -64,9 +64,9 @@ class _Stylizing:
         self.options, self.photos = options, list_photos(options.photos)
         self.changes = {name: value for name in (*TUNABLE, "vgg") if (value := getattr(options, name)) is not None}
         self._check_options()
-        prompts = [check_prompt(prompt) for prompt in options.prompt] or [None]
+        prompts: list[str | None] = [check_prompt(prompt) for prompt in options.prompt]
         self.own_prompts = [(numbers, check_prompt(prompt)) for numbers, prompt in options.line_prompt]
-        self.looks = [_Look(prompt, options.seed + k) for prompt in prompts for k in range(options.variants)]
+        self.looks = [_Look(prompt, options.seed + k) for prompt in prompts or [None] for k in range(options.variants)]
         self.mask = core.open_mask(options.mask) if options.mask else None
         self.reference = core.open_photo(options.reference) if options.reference else None
         self.styles: dict[_Look, Style] = {}

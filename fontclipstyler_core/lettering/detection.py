@@ -1,6 +1,7 @@
 """Find the lines of text, in any script and at any size, with rapidocr's detector."""
 
 from functools import cache
+from itertools import pairwise, product
 from typing import Any
 
 import cv2
@@ -15,6 +16,8 @@ MAX_ENLARGEMENT = 2.0
 COARSER = 3.0  # each further look is this many times smaller on a side
 SMALLEST_SIDE = 64
 MAX_SIDE = 8192
+TILE = 24  # cells of the grid
+BLANK = 12  # a cell with no edge stronger than this, of 255, holds no text
 
 
 @cache
@@ -34,16 +37,39 @@ def detect_at(pixels: np.ndarray, scale: float) -> list[tuple[Box, float]]:
     ground = np.median(np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]]), 0).tolist()
     right, bottom = (margin + -side % GRID for side in size)
     padded = cv2.copyMakeBorder(small, margin, bottom, margin, right, cv2.BORDER_CONSTANT, value=ground)
-    batch = cv2.dnn.blobFromImage(padded, 1 / 127.5, mean=(127.5, 127.5, 127.5), swapRB=True)
-    quads, scores = _detector().postprocess_op(_detector().session(batch), padded.shape[:2])
+    quads, scores = _detector().postprocess_op(_chance_of_text(padded)[None, None], padded.shape[:2])
     boxes = [Box.around(quad - margin).scaled(1 / scale) for quad in quads]
     return list(zip(boxes, scores, strict=True))
+
+
+def _chance_of_text(pixels: np.ndarray) -> np.ndarray:
+    """(H, W), from the busy part of each tile. The detector pools all that it sees: a blank wall drowns small text."""
+
+    def spans(cells: int) -> list[tuple[int, int]]:
+        count = 1 if cells <= 1.5 * TILE else -(-cells // TILE)
+        return list(pairwise(np.linspace(0, cells, count + 1).astype(int).tolist()))
+
+    chance = np.zeros(pixels.shape[:2], np.float32)
+    edges = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    busy = edges.reshape(len(edges) // GRID, GRID, -1).max(1).reshape(len(edges) // GRID, -1, GRID * 3).max(2) > BLANK
+    busy = cv2.dilate(busy.view(np.uint8), np.ones((3, 3), np.uint8))
+    for (first_row, last_row), (first_column, last_column) in product(*map(spans, busy.shape)):
+        column, row, columns, rows = cv2.boundingRect(busy[first_row:last_row, first_column:last_column])
+        if not rows:
+            continue
+        top, left = (first_row + row) * GRID, (first_column + column) * GRID
+        bottom, right = top + rows * GRID, left + columns * GRID
+        y, x = max(top - GRID, 0), max(left - GRID, 0)
+        tile = pixels[y : bottom + GRID, x : right + GRID]
+        found = _detector().session(cv2.dnn.blobFromImage(tile, 1 / 127.5, mean=(127.5,) * 3, swapRB=True))[0, 0]
+        chance[top:bottom, left:right] = found[top - y : bottom - y, left - x : right - x]
+    return chance
 
 
 def detect(pixels: np.ndarray) -> list[list[tuple[Box, float]]]:
     """What is found at each scale, finest first."""
     height, width = pixels.shape[:2]
-    scale = min(np.sqrt(np.clip(height * width / 1.5, *FINE_PIXELS) / (height * width)), MAX_ENLARGEMENT)
+    scale = min(float(np.clip(height * width / 1.5, *FINE_PIXELS) / (height * width)) ** 0.5, MAX_ENLARGEMENT)
     scale = min(scale, MAX_SIDE / max(height, width))
     looks = [detect_at(pixels, scale)]
     while (scale := scale / COARSER) * np.sqrt(height * width) >= SMALLEST_SIDE:

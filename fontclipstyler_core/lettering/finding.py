@@ -20,6 +20,8 @@ def find_lettering(photo: Photo, mask: np.ndarray | None = None) -> Lettering:
         require_size(photo, mask)
         if mask.max() <= 127:
             raise UserError("The mask is empty. Paint the letters white on black.")
+        if mask.mean() > 150 and mask.min() < 128 and min(mask[[0, -1]].mean(), mask[:, [0, -1]].mean()) > 240:
+            raise UserError("The mask looks black on white. Invert it, so that the letters are white.")
     strips = choose_strips(photo.seen, detect(photo.seen))
     if mask is None:
         mask = np.zeros(photo.size[::-1], np.uint8)

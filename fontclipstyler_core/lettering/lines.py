@@ -34,7 +34,7 @@ class Line:
         local = frame.local(points)
         x, y = (local.min(0) + local.max(0)) / 2 @ frame.axes + (left, top)
         length, across = np.ptp(local, axis=0) + 1
-        stroke_width = 2 * cv2.countNonZero(solid) / max(2.0, 1.08 * len(points))
+        stroke_width = 2 * cv2.countNonZero(solid) / max(2.0, len(points))
         # The box of a curved line, or of several lines in one, is taller than their letters.
         stretch = (local[:, 0] - local[:, 0].min()) // across
         extents = [np.ptp(local[stretch == k, 1]) + 1 for k in np.unique(stretch)]
@@ -140,7 +140,7 @@ def _assign_owners(solid: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
             boxes[k].grown(1, 1 - shrink * boxes[k].height).fill(owners, k + 1)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
     inked = np.flatnonzero(solid.view(bool))
-    stroke, claim = labels.ravel()[inked], owners.ravel()[inked]
+    stroke, claim = np.asarray(labels, np.int32).ravel()[inked], owners.ravel()[inked]
 
     pairs, votes = np.unique(stroke.astype(np.int64) * (len(boxes) + 1) + claim, return_counts=True)
     voters, claimants = np.divmod(pairs, len(boxes) + 1)

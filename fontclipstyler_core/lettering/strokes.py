@@ -28,6 +28,12 @@ def _masknet() -> MaskNet:
     return network.eval().to(hardware.device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 
+@torch.inference_mode()
+def _label(strip: np.ndarray) -> np.ndarray:
+    batch = torch.from_numpy(strip).to(hardware.device()).permute(2, 0, 1)[None] / 255
+    return _masknet()(batch)[0, 0].cpu().numpy()
+
+
 @dataclass(frozen=True, eq=False)
 class Strip:
     """A box of the photo, straightened, with MaskNet's answer."""
@@ -54,9 +60,11 @@ class Strip:
         matrix[:, 2] -= 0.5
         flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
         strip = cv2.warpAffine(source, matrix, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-        with torch.inference_mode():
-            batch = torch.from_numpy(strip).to(hardware.device()).permute(2, 0, 1)[None] / 255
-            return cls(box, strip, _masknet()(batch)[0, 0].cpu().numpy(), scale)
+        logits = _label(strip)
+        if height > STRIP_HEIGHTS[0]:  # from farther off, MaskNet sees more of a wide stroke's surroundings
+            smaller = max(1, round(width * STRIP_HEIGHTS[0] / height / STRIDE)) * STRIDE, STRIP_HEIGHTS[0]
+            logits = (logits + resize(_label(resize(strip, smaller)), (width, height))) / 2
+        return cls(box, strip, logits, scale)
 
     @property
     def certainty(self) -> float:
@@ -83,7 +91,7 @@ class Strip:
         sizes, within = (np.bincount(labels.ravel(), weights, count) for weights in (None, area.ravel()))
         dropped = (within <= share * sizes) | (sizes < 4)
         dropped[0] = False
-        return replace(self, logits=np.where(dropped[labels], np.float32(-4), self.logits))
+        return replace(self, logits=np.where(dropped[np.asarray(labels, np.int32)], np.float32(-4), self.logits))
 
     def to_photo(self) -> np.ndarray:
         """The (2, 3) matrix from this strip's x and y to the photo's."""

@@ -34,7 +34,7 @@ def _specimen() -> tuple[Line, Tensor]:
     mask = np.asarray(sheet)
     line = Line.measure(mask, 0, 0, 0.0)
     maps = survey(line, mask, mask, np.arange(mask.shape[1]), np.arange(mask.shape[0]), Dials().spread)
-    return line, torch.from_numpy(maps)[None].to(hardware.device())
+    return line, torch.from_numpy(maps)[None].to(hardware.drawing_device())
 
 
 class Fast:
@@ -42,7 +42,7 @@ class Fast:
         self, photo: Photo, lettering: Lettering, aim: Aim, settings: FastSettings, dials: Dials, seed: int
     ) -> None:
         self.photo, self.lettering, self.settings, self.dials = photo, lettering, settings, dials
-        self.steps, device = settings.steps, hardware.device()
+        self.steps, device = settings.steps, hardware.drawing_device()
         self.canvases: dict[tuple[int, int], Canvas] = {}
         self.generator = torch.Generator(device).manual_seed(seed)
         self.form = choose_form(aim.subject)
@@ -70,7 +70,7 @@ class Fast:
         settings, style = self.settings, replace(output, dials=Dials())  # the dials act on the painting alone
         views = torch.cat([self._bare_views(style, self.bare), self._lettered_views(style, len(self.aims) - self.bare)])
         views = views + settings.noise * torch.randn(views.shape, generator=self.generator, device=views.device)
-        mismatch = 1 - (self.clip(views) * self.aims).sum(1).mean()
+        mismatch = 1 - (self.clip(views.to(self.aims.device)) * self.aims).sum(1).mean().to(views.device)
         blotches = shader.luma(F.avg_pool2d(style.tile, BLOTCH)).var()
         stains = (style.tile - style.tile.mean(0)).var((1, 2)).mean().tanh()
         return mismatch + settings.blotch_weight * blotches + self.stain_weight * stains
@@ -81,7 +81,7 @@ class Fast:
         return self.canvases[size].paint(output)
 
     def _uniform(self, count: int, low: float, high: float) -> Tensor:
-        return low + (high - low) * torch.rand(count, 1, 1, generator=self.generator, device=hardware.device())
+        return low + (high - low) * torch.rand(count, 1, 1, generator=self.generator, device=hardware.drawing_device())
 
     def _grid(self, span: Tensor) -> tuple[Tensor, Tensor]:
         """x and y (N, S, S) of squares around 0, `span` (N, 1, 1) wide, each turned a little."""

@@ -155,5 +155,5 @@ def _tongues(depth: np.ndarray, height: float, limit: float) -> np.ndarray:
     length = limit * (0.6 + 0.3 * noise(max(0.055 * height, 1), max(0.5 * height, 1))).clip(0.15, 1)
     rows, columns = np.indices(depth.shape, np.float32)
     sway = noise(max(0.2 * height, 1), max(0.14 * height, 1)) * 0.16 * cold.clip(0, limit)
-    heat = cv2.remap((1 - cold / length).clip(0, 1), columns + sway, rows, cv2.INTER_LINEAR)
+    heat = cv2.remap((1 - cold / length).clip(0, 1), columns + sway, np.asarray(rows), cv2.INTER_LINEAR)
     return heat * smoothstep(6 + 6 * depth / limit)

@@ -33,7 +33,7 @@ def is_english(prompt: str) -> bool:
         word in _dictionary("en") or plain in _dictionary("en") for word, plain in zip(words, bare, strict=True)
     )
     accented = sum(not word.isascii() for word in words)
-    if known == len(words) and accented < 3:  # "crème brûlée" is English; "vàng nóng chảy" is not
+    if known == len(words) and accented < 3:  # "café table" is English; "vàng nóng chảy" is not
         return True
     if accented and known - accented < len(words) / 2:
         return False

@@ -16,7 +16,7 @@ class Method(Protocol):
     """A network and its losses. The network's output is a style, or a whole picture."""
 
     steps: int
-    optimiser: torch.optim.Optimizer
+    optimiser: torch.optim.Adam
 
     def output(self) -> Any: ...
 

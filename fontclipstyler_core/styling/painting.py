@@ -127,8 +127,8 @@ class _Patch:
         )
         allowed = allowed.view(np.uint8) * (255 if alone else 255 - resize(cv2.subtract(everything, own), shown))
         # Growing by the photo's own blur hides the old letters' fringe.
-        fringe = min(0.35 * scale + 1.1 * conditions.blur, 0.1 * line.height * scale, (limit - 0.5) * scale)
-        depth = (blur(distance, max(0.5 * scale, 0.03 * unit)) + fringe) / unit
+        fringe = min(0.45 * scale + 1.7 * conditions.blur, 0.1 * line.height * scale, (limit - 0.5) * scale)
+        depth = (blur(distance, max(0.6 * scale, 0.08 * unit)) + fringe) / unit
         window = slice(first[1], last[1]), slice(first[0], last[0])
         return cls(
             window, allowed.astype(np.uint8), torch.from_numpy(maps), depth, unit, tile_size(line) * scale, conditions

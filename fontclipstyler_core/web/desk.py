@@ -1,4 +1,4 @@
-"""A visitor's files. The page's state holds only their paths, since it outlives the tab by an hour."""
+"""A visitor's files. The page's state holds only their paths, since it outlives the tab by an hour. They go when it does."""
 
 import pickle
 import secrets
@@ -45,5 +45,6 @@ def recall(path: Path) -> Any:
     return pickle.loads(path.read_bytes())
 
 
-def clear(request: gr.Request) -> None:
-    shutil.rmtree(Desk(request).folder, ignore_errors=True)
+def clear(path: Path) -> None:
+    """Delete the whole desk that this file is on."""
+    shutil.rmtree(path.parents[1], ignore_errors=True)

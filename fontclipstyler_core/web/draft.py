@@ -86,9 +86,10 @@ class Draft:
     def edited(self, editor: dict[str, Any] | None, desk: Desk) -> "Draft":
         """With what the visitor has brushed, erased and scribbled since the editor was given its value."""
         layers = editor["layers"] if editor else []
-        if not layers or self.shown_path is None or layers[0].shape[1::-1] != CANVAS:
+        if not layers or self.shown_path is None or layers[-1].shape[1::-1] != CANVAS:
             return self
-        layer, before = layers[0][self.window].astype(np.int16), recall(self.shown_path).astype(np.int16)
+        # Two values in quick succession leave the editor with two layers, of which the last takes the brush.
+        layer, before = layers[-1][self.window].astype(np.int16), recall(self.shown_path).astype(np.int16)
         opacity = layer[..., 3]
         scribbled = (opacity > 60) & (layer[..., 1] > layer[..., 0])
         near_scribble = cv2.dilate(scribbled.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)

@@ -11,13 +11,13 @@ from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import EXAMPLES, shortened
 from fontclipstyler_core.lettering.overlay import INCLUDED, number_lines
 from fontclipstyler_core.photo import fitted
-from fontclipstyler_core.web.desk import Desk
+from fontclipstyler_core.web.desk import Desk, clear
 from fontclipstyler_core.web.draft import BRUSH_OPACITY, CANVAS, SCRIBBLE, Draft
-from fontclipstyler_core.web.messages import reporting, tell
+from fontclipstyler_core.web.messages import reporting, tell, telling
 from fontclipstyler_core.web.widgets import PRIVATE, Downloads, Updates, thumbnails
 
 NO_TEXT = "No text was found in this photo. Brush over the letters, or scribble over them in blue."
-HINT = "**Pink** adds to the mask exactly. Scribble in **blue** over missed text, and its strokes are found for you."
+HINT = "**Pink** paints the mask. A rough **blue** scribble over missed text finds its strokes."
 QUEUE: dict[str, Any] = {"concurrency_id": "mask", **PRIVATE}  # its own, so a mask never waits behind a run
 
 
@@ -29,7 +29,7 @@ def require(draft: Draft | None) -> Draft:
 
 class Masking:
     def __init__(self) -> None:
-        self.draft = gr.State()
+        self.draft = gr.State(delete_callback=lambda draft: draft and clear(draft.photo_path))
         self.examples = sorted(EXAMPLES.glob("*.jpg"))
         gr.Markdown("### 1 · Photo")
         self.upload = gr.File(label="Photo", show_label=False, height=72, elem_id="photo")
@@ -54,8 +54,8 @@ class Masking:
                     canvas_size=CANVAS,
                     fixed_canvas=True,
                     height=460,
-                    brush=gr.Brush(16, colours, colours[0], "fixed"),
-                    eraser=gr.Eraser(32),
+                    brush=gr.Brush(10, colours, colours[0], "fixed"),
+                    eraser=gr.Eraser(24),
                     interactive=True,
                     elem_id="editor",
                 )
@@ -78,7 +78,7 @@ class Masking:
         self.outputs = [self.draft, self.editor, self.lines, self.thickness, self.upload]
 
     def connect(self, page: gr.Blocks, downloads: Downloads) -> None:
-        events = (
+        events: tuple[tuple[Any, Any, list], ...] = (
             (page.load, self.open_first, []),
             (self.upload.upload, self.open_upload, [self.upload]),
             (self.example_gallery.select, self.open_example, []),
@@ -120,9 +120,11 @@ class Masking:
     def open_example(self, request: gr.Request, event: gr.SelectData) -> Updates:
         return self.open(self.examples[event.index], request)
 
-    def open_upload(self, path: str, request: gr.Request) -> Any:
-        yield {self.upload: None}  # ready for the next one, whatever this one turns out to be
-        yield self.open(Path(path), request)
+    def open_upload(self, path: str, request: gr.Request) -> Updates:
+        updates = {self.upload: None}  # ready for the next one, whatever this one turns out to be
+        with telling():
+            updates |= self.open(Path(path), request)
+        return updates
 
     def start_over(self, draft: Draft | None, request: gr.Request) -> Updates:
         draft = require(draft)

@@ -3,6 +3,7 @@
 import html
 import inspect
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
@@ -15,18 +16,30 @@ def tell(message: object) -> None:
     gr.Warning(html.escape(str(message), quote=False), title="Not quite")
 
 
-def reporting(handler: Callable[..., Any]) -> Callable[..., Iterator[Any]]:
-    """Show a handler's UserError as one line. gr.Error would cover every output, the mask editor too."""
+@contextmanager
+def telling() -> Iterator[None]:
+    """Show a UserError as one line. gr.Error would cover every output, the mask editor too."""
+    try:
+        yield
+    except UserError as error:
+        tell(error)
 
-    @wraps(handler)
-    def guarded(*arguments: Any) -> Iterator[Any]:
-        try:
-            if inspect.isgeneratorfunction(handler):
-                yield from handler(*arguments)
-            else:
-                yield handler(*arguments)
-        except UserError as error:
-            tell(error)
-            yield gr.skip()
 
-    return guarded
+def reporting(handler: Callable[..., Any]) -> Callable[..., Any]:
+    """A handler whose UserError is told, and changes nothing.
+
+    A plain function stays one: Gradio applies a generator's last value twice, which doubles the editor's layer.
+    """
+
+    def answer(*arguments: Any) -> Any:
+        with telling():
+            return handler(*arguments)
+        return gr.skip()
+
+    def stream(*arguments: Any) -> Iterator[Any]:
+        with telling():
+            yield from handler(*arguments)
+            return
+        yield gr.skip()
+
+    return wraps(handler)(stream if inspect.isgeneratorfunction(handler) else answer)

@@ -5,10 +5,10 @@ from pathlib import Path
 import gradio as gr
 
 from fontclipstyler_core.errors import UserError
-from fontclipstyler_core.web import desk, warming
+from fontclipstyler_core.web import warming
 from fontclipstyler_core.web.masking import Masking
 from fontclipstyler_core.web.styling import Styling
-from fontclipstyler_core.web.widgets import Downloads
+from fontclipstyler_core.web.widgets import PRIVATE, Downloads
 
 MAX_UPLOAD = "400mb"  # a 64-megapixel TIFF of 16 bits
 DAY = 24 * 3600
@@ -27,7 +27,7 @@ def build_page() -> gr.Blocks:
         downloads = Downloads()
         masking.connect(page, downloads)
         styling.connect(downloads)
-        page.unload(desk.clear)
+        masking.draft.change(warming.warm_up, **PRIVATE)  # only once the page is up, which it would slow
     return page
 
 
@@ -52,5 +52,4 @@ def serve(host: str | None = None, port: int | None = None) -> None:
         raise UserError(
             f"Cannot listen on {host or 'localhost'}, port {port or 7860}. Choose another with --port."
         ) from error
-    warming.warm_up()
     page.block_thread()

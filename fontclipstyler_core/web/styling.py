@@ -64,7 +64,7 @@ class Styling:
                 gr.Slider(
                     low,
                     high,
-                    dial.default,
+                    getattr(Dials, dial.name),
                     step=0.05,
                     label=dial.name.replace("_", " ").capitalize(),
                     info=meaning,
@@ -184,7 +184,7 @@ class Styling:
         desk.stop_flag.unlink(missing_ok=True)
         blank = _begin(draft, editor, desk)
         picture = core.open_photo(reference) if reference else None
-        choices = {
+        choices: dict[str, Any] = {
             "method": method,
             "quality": quality,
             **(dict(zip(DIALS, dials, strict=True)) if method == "fast" else {}),
@@ -213,7 +213,8 @@ class Styling:
         self, frames: Iterator[Frame], running: Updates, desk: Desk
     ) -> Generator[Updates, None, tuple[Frame, list[str]]]:
         """Show a run until it ends or is stopped. Returns its last frame, and the pictures that were shown."""
-        losses, moments = [], []
+        losses: list[float] = []
+        moments: list[str] = []
         seen: list[Frame] = []
         started = shown_at = time.perf_counter()
         for frame in frames:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import cache
 
 from fontclipstyler_core import hardware, hub
 from fontclipstyler_core.settings import PublishedSettings
@@ -12,6 +13,7 @@ from fontclipstyler_core.styling.prompts import MAX_CHARACTERS, aim_at
 _worker = ThreadPoolExecutor(1)  # one at a time, so that nothing is loaded twice
 
 
+@cache
 def _load() -> None:
     clip.image_encoder(hardware.fastest_format())
     choose_form(aim_at("gold", None).subject)

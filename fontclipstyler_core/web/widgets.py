@@ -1,17 +1,19 @@
 """Pieces that both halves of the page use."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 
-from fontclipstyler_core.web.messages import reporting
+from fontclipstyler_core.web.messages import telling
 
 Updates = dict[Any, Any]  # new values, by component
 PRIVATE: dict[str, Any] = {"api_visibility": "private"}
-SAVE_FILE = "file => { if (file) Object.assign(document.createElement('a'), {href: file.url, download: file.orig_name}).click() }"
+SAVE_FILE = """file => {
+    if (file) Object.assign(document.createElement('a'), {href: file.url, download: file.orig_name}).click()
+}"""
 
 
 def thumbnails(name: str, pictures: Sequence[Any] | None, **options: Any) -> gr.Gallery:
@@ -38,9 +40,10 @@ class Downloads:
 
     def offer(self, button: gr.Button, make: Callable[..., Path], inputs: Sequence[Any]) -> None:
         @wraps(make)
-        def deliver(*arguments: Any) -> Iterator[str | None]:
-            yield None
-            yield str(make(*arguments))
+        def deliver(*arguments: Any) -> str | None:
+            with telling():
+                return str(make(*arguments))
+            return None
 
-        made = button.click(reporting(deliver), inputs, self.file, concurrency_id="files", **PRIVATE)
-        made.then(None, self.file, js=SAVE_FILE, **PRIVATE)
+        made = button.click(deliver, inputs, self.file, concurrency_id="files", **PRIVATE)
+        made.success(None, self.file, js=SAVE_FILE, **PRIVATE)

@@ -69,8 +69,9 @@ class Published:
         square = torch.tensor([[0, 0], [1, 0], [1, 1], [0, 1]])
         pulls = torch.rand(len(patches), 4, 2, generator=self.generator) * (0.5 - square) * self.shared.perspective
         starts, ends = (square * self.shared.patch_size).tolist(), ((square + pulls) * self.shared.patch_size).tolist()
-        warped = torch.stack([perspective(patch, starts, end) for patch, end in zip(patches, ends, strict=True)])
-        return losses.directional_losses(self.embed(warped), self.source, self.text_direction)
+        flat = patches.to(hardware.drawing_device())
+        warped = torch.stack([perspective(patch, starts, end) for patch, end in zip(flat, ends, strict=True)])
+        return losses.directional_losses(self.embed(warped.to(patches.device)), self.source, self.text_direction)
 
 
 class Clipstyler(Published):
@@ -102,8 +103,9 @@ class Paper(Published):
         corners = self.random_corners(CANDIDATES)
         text = self.cut(torch.from_numpy(strokes)[None], corners).sum((1, 2))
         self.background = self.embed(self.cut(self.content, corners[text.argsort(stable=True)[:SAMPLE]]))
-        self.threshold = settings.text_threshold
-        if self.threshold is None:
+        if settings.text_threshold is not None:
+            self.threshold = settings.text_threshold
+        else:
             # No one τ suits both a plain wall and a street, so it is set halfway between this photo's two kinds.
             lettered = self.embed(self.cut(self.content, corners[text >= text.max() / 4][:SAMPLE]))
             middles = [
