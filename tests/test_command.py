@@ -43,12 +43,7 @@ def test_mask_writes_the_strokes_and_lists_the_lines(sign, capsys):
 
 def test_a_saved_mask_and_a_saved_style_give_the_same_picture_again(capsys):
     extras = ["--save-style", "s", "--layer", "l.png", "--animation", "r.gif"]
-    assert (
-        run(
-            "stylize sign.png -o a.png --prompt fire --steps 3 --glow 1.5 --save-style s --layer l.png --animation r.gif"
-        )
-        == 0
-    )
+    assert run("stylize sign.png -o a.png --prompt fire --steps 3 --glow 1.5", *extras) == 0
     assert "step" in capsys.readouterr().err  # the progress bar
     assert run("mask sign.png -o mask.png") == run("stylize sign.png -o b.png --style s --mask mask.png") == 0
     assert same("a.png", "b.png")

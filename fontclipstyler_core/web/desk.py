@@ -1,4 +1,4 @@
-"""A visitor's files. The page's state holds only their paths, since it outlives the tab by an hour. They go when it does."""
+"""A visitor's files. The page's state holds only their paths, and takes them with it an hour after the tab closes."""
 
 import pickle
 import secrets
