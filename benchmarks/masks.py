@@ -6,10 +6,11 @@ python -m benchmarks.masks --words DIR --signs DIR --pairs DIR --backgrounds DIR
 import argparse
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from benchmarks.judges import crop, reads
-from benchmarks.scenes import hard_scene
+from benchmarks.scenes import Scene, hard_scene
 from benchmarks.sheets import save_sheet
 from benchmarks.words import labelled_photos
 from fontclipstyler_core import Photo, find_lettering, open_mask, open_photo
@@ -49,6 +50,14 @@ def measure_words(folder: Path, out: Path) -> None:
     save_sheet([(p, f"{name}: {spill:.0%}") for spill, name, p in worst], out / "masks-spill.png", 5, (380, 285))
 
 
+def threshold_word(scene: Scene) -> np.ndarray:
+    """The baseline: Otsu's threshold inside the word's true box, with the rarer side as ink."""
+    mask, grey = np.zeros_like(scene.mask), cv2.cvtColor(scene.photo.seen, cv2.COLOR_RGB2GRAY)
+    bright = cv2.threshold(crop(grey, scene.bounds, 0.15), 0, 255, cv2.THRESH_OTSU)[1]
+    crop(mask, scene.bounds, 0.15)[:] = bright if bright.mean() < 127 else 255 - bright
+    return mask
+
+
 def measure_scenes(folder: Path, count: int, out: Path) -> None:
     backgrounds, cells, means = load_backgrounds(folder), [], []
     for script in SCRIPTS:
@@ -56,10 +65,13 @@ def measure_scenes(folder: Path, count: int, out: Path) -> None:
         masks = [find_lettering(scene.photo).mask for scene in scenes]
         scores = [overlap(mask, scene.mask) for mask, scene in zip(masks, scenes, strict=True)]
         means.append(np.mean(scores))
-        print(f"stroke IoU, {script}: {means[-1]:.3f}")
+        baseline = np.mean([overlap(threshold_word(scene), scene.mask) for scene in scenes])
+        print(f"stroke IoU, {script}: {means[-1]:.3f} (thresholding in the true box: {baseline:.3f})")
         for k in np.argsort(scores)[[0, 1, count // 2]]:
             cells.append((np.hstack([scenes[k].photo.seen, overlay(scenes[k].photo, masks[k])]), f"{scores[k]:.2f}"))
     print(f"stroke IoU, all: {np.mean(means):.3f}")
+    alarms = sum(bool(find_lettering(Photo(pixels)).lines) for pixels in backgrounds)
+    print(f"text found in {alarms} of {len(backgrounds)} photos that have none")
     save_sheet(cells, out / "masks-scenes.png", 3, (640, 160))
 
 

@@ -24,7 +24,8 @@ BLANK = 12  # a cell with no edge stronger than this, of 255, holds no text
 def _detector() -> Any:
     from rapidocr import RapidOCR  # slow to import
 
-    reader = RapidOCR(params={"Global.log_level": "error", "Det.box_thresh": 0.5})
+    # Lower than its own thresholds, since MaskNet gives each box a second opinion.
+    reader = RapidOCR(params={"Global.log_level": "error", "Det.thresh": 0.2, "Det.box_thresh": 0.3})
     return reader._load_det_model()  # detection alone: the whole pipeline drops the scripts that it cannot read
 
 

@@ -10,8 +10,11 @@ from fontclipstyler_core.lettering.strokes import Strip
 from fontclipstyler_core.photo import Photo
 
 SMALLEST_BOX = 9  # pixels; no strokes can be told apart in less
-MIN_EVIDENCE = 0.2  # the detector's score times MaskNet's certainty
-MIN_INK = 0.03  # of the box's area
+MIN_INK = 0.025  # of the box's area
+SURE = 0.8  # MaskNet's certainty at which a line needs no second look
+# Evidence is the detector's score times that certainty. False alarms are mostly short or small, so a long, large line
+# needs less of it; and they matter most in a photo with no text, so the first line needs more than the others.
+EVIDENCE_IF_PROMINENT, EVIDENCE_FOR_FIRST, EVIDENCE_FOR_OTHERS = 0.18, 0.48, 0.28
 
 
 def find_lettering(photo: Photo, mask: np.ndarray | None = None) -> Lettering:
@@ -39,29 +42,40 @@ def require_size(photo: Photo, mask: np.ndarray) -> None:
 def choose_strips(pixels: np.ndarray, looks: list[list[tuple[Box, float]]]) -> list[Strip]:
     """One strip for each line, from boxes found at several scales, finest first."""
     chosen: list[Strip] = []
+    convincing = False
     for look in looks:
         finer = list(chosen)
         for box, score in look:
-            shared = {strip: box.overlap(strip.box) for strip in finer}
+            shared = {strip: area for strip in finer if (area := box.overlap(strip.box))}
             if box.height < SMALLEST_BOX or _already_found(box, shared):
                 continue
-            strip = Strip.read(pixels, box).own_strokes()
-            if score * strip.certainty < MIN_EVIDENCE or strip.ink < MIN_INK * box.area:
+            strip = _read_closely(pixels, box)
+            evidence = score * strip.certainty
+            prominent = strip.box.height > 0.1 * min(pixels.shape[:2]) and strip.box.length > 2.5 * strip.box.height
+            needed = EVIDENCE_IF_PROMINENT if prominent else EVIDENCE_FOR_OTHERS
+            if evidence < needed or strip.ink < MIN_INK * strip.box.area:
                 continue
-            parts = [other for other, area in shared.items() if area > 0.7 * other.box.area]
-            if strip.ink < 1.25 * sum(part.ink for part in parts):
-                continue
+            convincing |= prominent or evidence >= EVIDENCE_FOR_FIRST
             # A close look sees a large letter as fragments, or a long line as some of its words.
-            chosen = [other for other in chosen if other not in parts or other.certainty > strip.certainty + 0.1]
-            chosen.append(strip)
-    return chosen
+            rivals = [other for other, area in shared.items() if area > 0.6 * min(other.box.area, box.area)]
+            if strip.sure_ink > 1.15 * sum(rival.sure_ink for rival in rivals):
+                clearer = [rival for rival in rivals if rival.certainty > strip.certainty + 0.1]
+                chosen = [other for other in chosen if other not in rivals or other in clearer] + [strip]
+    return chosen if convincing else []
+
+
+def _read_closely(pixels: np.ndarray, box: Box) -> Strip:
+    first = Strip.read(pixels, box).own_strokes()
+    if first.certainty >= SURE or first.ink < MIN_INK / 2 * box.area:
+        return first
+    second = Strip.read(pixels, first.refitted()).own_strokes()
+    return max(first, second, key=lambda strip: strip.sure_ink)
 
 
 def _already_found(box: Box, shared: dict[Strip, float]) -> bool:
-    """Whether finer boxes cover most of this one, or run nearly its whole length."""
-    if sum(shared.values()) > 0.7 * box.area:
-        return True
-    return any(
-        area > 0.7 * strip.box.area and strip.box.length > box.length - box.height and strip.box.height > box.height / 2
-        for strip, area in shared.items()
+    """Whether sure finer boxes cover most of this one, or run nearly its whole length."""
+    sure = {strip.box: area for strip, area in shared.items() if strip.certainty >= SURE}
+    return sum(sure.values()) > 0.7 * box.area or any(
+        area > 0.7 * other.area and other.length > box.length - box.height / 2 and other.height > box.height / 2
+        for other, area in sure.items()
     )

@@ -1,7 +1,7 @@
 """The strokes in one box: cut it out as a strip, run MaskNet, and map the answer back at full size."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -66,16 +66,30 @@ class Strip:
             logits = (logits + resize(_label(resize(strip, smaller)), (width, height))) / 2
         return cls(box, strip, logits, scale)
 
-    @property
+    @cached_property
     def certainty(self) -> float:
         """0 to 1: how clear-cut the strokes are. Things that only resemble text score low."""
         chance = 1 / (1 + np.exp(-self.logits.clip(-20, 20)))
-        return float(np.sum(chance > 0.85) / (np.sum(chance > 0.3) + 20))
+        nearby = cv2.dilate(chance, np.ones((3, 3), np.uint8))  # or thin strokes, which are all edge, would score low
+        return float(np.sum((nearby > 0.85) & (chance > 0.3)) / (np.sum(chance > 0.3) + 20))
 
     @property
     def ink(self) -> float:
         """The strokes' area in the photo's pixels."""
         return float(np.sum(self.logits > 0)) / self.scale**2
+
+    @property
+    def sure_ink(self) -> float:
+        """What two readings of the same text are compared by."""
+        return self.ink * self.certainty
+
+    def refitted(self) -> Box:
+        """The box drawn closer round the strokes, and longer, in case the detector cut the line short."""
+        weights = (self.logits > -0.5).sum(1)
+        top, bottom = np.searchsorted(np.cumsum(weights), np.multiply((0.01, 0.99), weights.sum()))
+        height = float(np.clip((bottom - top + 1) / self.scale * 1.3, 0.5 * self.box.height, 1.15 * self.box.height))
+        x, y = self.to_photo() @ ((self.logits.shape[1] - 1) / 2, (top + bottom) / 2, 1)
+        return Box(x, y, self.box.length + height / 2, height, self.box.angle)
 
     def own_strokes(self) -> "Strip":
         """Without the strokes that lie mostly in the margin: they belong to the neighbouring lines."""
@@ -115,8 +129,9 @@ class Strip:
             chance = cv2.GaussianBlur(chance, (0, 0), 0.3 * self.scale) if self.scale > 1.5 else chance
             coverage = (enlarge(chance, 0) - 0.5) * 1.6 + 0.5
         coverage = cv2.convertScaleAbs(np.maximum(coverage, 0), alpha=255)
-        # Faint doubt far from any stroke is no part of the mask.
-        coverage *= cv2.dilate((coverage > 127).view(np.uint8), np.ones((3, 3), np.uint8))
+        # Only the outline is soft: doubt elsewhere is settled one way or the other.
+        solid, around = (coverage > 127).view(np.uint8), np.ones((3, 3), np.uint8)
+        coverage = np.maximum(coverage * cv2.dilate(solid, around), cv2.erode(solid, around) * np.uint8(255))
         np.maximum(mask[window], coverage, out=mask[window])
 
     def _snap(self, logits: np.ndarray, pixels: np.ndarray, to_strip: np.ndarray) -> np.ndarray:
