@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pi_heif
-from PIL import Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms
 
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import AnyPath, writing
@@ -18,6 +18,9 @@ pi_heif.register_heif_opener()
 
 MAX_MEGAPIXELS = 64
 READABLE = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF", "JPEG2000", "PPM")
+_T = Image.Transpose
+UPRIGHT = dict(enumerate((_T.FLIP_LEFT_RIGHT, _T.ROTATE_180, _T.FLIP_TOP_BOTTOM, _T.TRANSPOSE), 2))
+UPRIGHT |= {6: _T.ROTATE_270, 7: _T.TRANSVERSE, 8: _T.ROTATE_90}
 _JPEG = {"quality": 95, "subsampling": 0}
 _TIFF = {"compression": "tiff_adobe_deflate"}
 SAVE_OPTIONS: dict[str, dict] = {
@@ -145,7 +148,10 @@ def _decode(path: AnyPath) -> Image.Image:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=READABLE) as file:
             if file.width * file.height > MAX_MEGAPIXELS * 1e6:
                 raise too_large
-            image = ImageOps.exif_transpose(file)
+            file.load()
+            # Not ImageOps.exif_transpose, which also rewrites the EXIF data, and fails where that is malformed.
+            turn = UPRIGHT.get(file.getexif().get(ExifTags.Base.Orientation, 1))
+            image = file.copy() if turn is None else file.transpose(turn)
     except Image.DecompressionBombError:
         raise too_large from None
     except Image.UnidentifiedImageError as error:
@@ -153,8 +159,10 @@ def _decode(path: AnyPath) -> Image.Image:
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         reason = getattr(error, "strerror", None) or "the file is damaged or incomplete"
         raise UserError(f"Cannot read {name}: {reason}.") from error
-    if image.mode.startswith("I"):  # 16-bit grey, which Pillow's own conversion clips to white
-        return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.mode[0] in "IF":  # deep grey, which Pillow's own conversion clips
+        levels = np.asarray(image, np.float32)
+        white = next((white for white in (1, 255) if levels.max() <= white), 65535)
+        return Image.fromarray(cv2.convertScaleAbs(levels, alpha=255 / white))
     return image
 
 

@@ -63,7 +63,7 @@ def test_a_japanese_prompt_is_understood(sign, lettering):
 
 
 @pytest.mark.parametrize(
-    "prompt", ["molten gold", "café table", "vaporwave sunset", "ukiyo-e", "🔥", '<b>"a/b" {x}</b>']
+    "prompt", ["molten gold", "café table", "vaporwave sunset", "ukiyo-e", "gelato", "🔥", '<b>"a/b" {x}</b>']
 )
 def test_english_prompts_need_no_other_model(prompt):
     assert languages.is_english(prompt)

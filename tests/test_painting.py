@@ -125,3 +125,10 @@ def test_every_preset_paints_its_own_picture(sign, lettering):
 def test_no_text_invites_the_brush(sign, gold):
     with pytest.raises(UserError, match="No text was found.*Brush"):
         paint(sign.photo, Lettering(sign.photo.size, ()), gold)
+
+
+def test_flames_do_not_cover_a_line_that_was_left_out():
+    sign = make_sign((("ABOVE", 320, 100, 110), ("BELOW", 320, 205, 110)))
+    lower = find_lettering(sign.photo, sign.mask).select([2])
+    difference = changed(sign.photo, paint(sign.photo, lower, open_style("fire").adjusted(**WIDEST)))
+    assert difference[:140].any() and not difference[sign.masks[0] == 255].any()

@@ -112,3 +112,16 @@ def test_an_interrupted_save_leaves_the_old_file_and_nothing_else(tmp_path):
         unfinished.write_text("half")
         raise KeyboardInterrupt
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_malformed_exif_does_not_stop_a_photo_opening_upright(sign, tmp_path):
+    # Orientation 6, then a resolution that is text and not a number.
+    entries = struct.pack("<HHIHH", 0x0112, 3, 1, 6, 0) + struct.pack("<HHI4s", 0x011A, 2, 3, b"72")
+    sign.photo.to_image().save(tmp_path / "a.jpg", exif=b"Exif\0\0II*\0\x08\0\0\0\x02\0" + entries + bytes(4))
+    assert open_photo(tmp_path / "a.jpg").size == sign.photo.size[::-1]
+
+
+@pytest.mark.parametrize(("white", "kind"), [(1, np.float32), (255, np.uint16), (65535, np.uint16)])
+def test_deep_masks_open_whole(tmp_path, white, kind):
+    Image.fromarray(np.array([[0, white]], kind)).save(tmp_path / "a.tif")
+    assert open_mask(tmp_path / "a.tif").tolist() == [[0, 255]]

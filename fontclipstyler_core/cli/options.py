@@ -83,8 +83,7 @@ def _add_look_options(command: argparse.ArgumentParser) -> None:
     published.add_argument("--vgg", choices=("vgg16", "vgg19"), help="vgg19 is the published network (default: vgg16)")
     for name, setting in TUNABLE.items():
         group = look if name == "steps" or hasattr(Dials, name) else published
-        low, high, meaning = setting.metadata.values()
-        bounds = f"{low:g}..{high:g}".replace("inf", "")
+        meaning, bounds = setting.metadata["meaning"], "{low:g}..{high:g}".format(**setting.metadata).replace("inf", "")
         group.add_argument(
             "--" + name.replace("_", "-"), type=int if setting.type is int else float, metavar=bounds, help=meaning
         )

@@ -33,6 +33,9 @@ class Places:
     def assign(self, output: str, stems: Sequence[str], suffix: str, *, folder: bool = False) -> list[Path]:
         """A path for each stem: `output` itself for one, and a name inside it for several."""
         target = Path(output)
+        home = next(path for path in (target.absolute(), *target.absolute().parents) if os.path.lexists(path))
+        if not os.access(home, os.W_OK) or (home.is_file() and home != target.absolute()):
+            raise UserError(f"Cannot write {target}: {home} is not a place that you can write to.")
         if len(stems) == 1 and not (folder or target.is_dir() or output.endswith(("/", os.sep))):
             if not self._claim(target):
                 raise UserError(

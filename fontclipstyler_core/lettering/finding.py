@@ -53,20 +53,22 @@ def choose_strips(pixels: np.ndarray, looks: list[list[tuple[Box, float]]]) -> l
             evidence = score * strip.certainty
             prominent = strip.box.height > 0.1 * min(pixels.shape[:2]) and strip.box.length > 2.5 * strip.box.height
             needed = EVIDENCE_IF_PROMINENT if prominent else EVIDENCE_FOR_OTHERS
+            if strip.box.length < 1.6 * strip.box.height:  # one letter, or an arrow, or a window
+                needed = EVIDENCE_FOR_FIRST
             if evidence < needed or strip.ink < MIN_INK * strip.box.area:
                 continue
             convincing |= prominent or evidence >= EVIDENCE_FOR_FIRST
             # A close look sees a large letter as fragments, or a long line as some of its words.
             rivals = [other for other, area in shared.items() if area > 0.6 * min(other.box.area, box.area)]
             if strip.sure_ink > 1.15 * sum(rival.sure_ink for rival in rivals):
-                clearer = [rival for rival in rivals if rival.certainty > strip.certainty + 0.1]
+                clearer = [rival for rival in rivals if rival.whole and rival.certainty > strip.certainty + 0.1]
                 chosen = [other for other in chosen if other not in rivals or other in clearer] + [strip]
     return chosen if convincing else []
 
 
 def _read_closely(pixels: np.ndarray, box: Box) -> Strip:
     first = Strip.read(pixels, box).own_strokes()
-    if first.certainty >= SURE or first.ink < MIN_INK / 2 * box.area:
+    if (first.certainty >= SURE and first.whole) or first.ink < MIN_INK / 2 * box.area:
         return first
     second = Strip.read(pixels, first.refitted()).own_strokes()
     return max(first, second, key=lambda strip: strip.sure_ink)
@@ -74,8 +76,8 @@ def _read_closely(pixels: np.ndarray, box: Box) -> Strip:
 
 def _already_found(box: Box, shared: dict[Strip, float]) -> bool:
     """Whether sure finer boxes cover most of this one, or run nearly its whole length."""
-    sure = {strip.box: area for strip, area in shared.items() if strip.certainty >= SURE}
+    sure = {strip.box: area for strip, area in shared.items() if strip.certainty >= SURE and strip.whole}
     return sum(sure.values()) > 0.7 * box.area or any(
-        area > 0.7 * other.area and other.length > box.length - box.height / 2 and other.height > box.height / 2
+        area > 0.7 * other.area and box.length - other.length < box.height / 2 and other.height > 0.68 * box.height
         for other, area in sure.items()
     )

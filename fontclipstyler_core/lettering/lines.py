@@ -8,10 +8,9 @@ import cv2
 import numpy as np
 
 from fontclipstyler_core.errors import UserError
+from fontclipstyler_core.lettering import grouping
 from fontclipstyler_core.lettering.box import Box
 
-MAX_LINES = 500  # past this, a mask is speckle rather than text
-WHOLE_STROKE = 0.7  # a stroke with this share of its pixels in one box is not split between lines
 SLENDEREST = 30  # letter heights to a stroke's width, in a hairline font
 
 
@@ -52,13 +51,14 @@ class Line:
 class Lettering:
     size: tuple[int, int]  # the photo's width and height
     lines: tuple[Line, ...]  # from the top down; users count them from 1
+    left_out: tuple[Line, ...] = ()  # which a style on the others must not paint over
 
     @classmethod
     def from_mask(cls, mask: np.ndarray, boxes: Sequence[Box] = ()) -> "Lettering":
         """Sort a (H, W) uint8 mask into the lines that `boxes` mark. Other strokes are grouped by nearness."""
-        owners = _assign_owners((mask > 127).view(np.uint8), boxes)
+        owners = grouping.assign_owners((mask > 127).view(np.uint8), boxes)
         lines = []
-        for owner, (left, top, right, bottom) in _extents(owners).items():
+        for owner, (left, top, right, bottom) in grouping.extents(owners).items():
             left, top = max(left - 1, 0), max(top - 1, 0)
             window = slice(top, bottom + 2), slice(left, right + 2)
             own = (owners[window] == owner).view(np.uint8)
@@ -70,10 +70,7 @@ class Lettering:
     @cached_property
     def mask(self) -> np.ndarray:
         """(H, W) uint8, 255 on the strokes, with soft edges."""
-        mask = np.zeros(self.size[::-1], np.uint8)
-        for line in self.lines:
-            np.maximum(mask[line.window], line.strokes, out=mask[line.window])
-        return mask
+        return draw_lines(self.lines, (slice(0, self.size[1]), slice(0, self.size[0])))
 
     @property
     def boxes(self) -> list[Box]:
@@ -85,7 +82,12 @@ class Lettering:
         for number in wanted:
             if not 1 <= number <= len(self.lines):
                 raise UserError(f"There is no line {number}: this photo has {len(self.lines)}, numbered from 1.")
-        return replace(self, lines=tuple(self.lines[number - 1] for number in wanted))
+        chosen = tuple(self.lines[number - 1] for number in wanted)
+        return Lettering(self.size, chosen, (*self.left_out, *(line for line in self.lines if line not in chosen)))
+
+    def redrawn(self, mask: np.ndarray) -> "Lettering":
+        """With other strokes, sorted into the same lines where they lie on them."""
+        return replace(Lettering.from_mask(mask, self.boxes), left_out=self.left_out)
 
     def number_at(self, x: float, y: float) -> int | None:
         """The number of the line at or beside this point."""
@@ -107,20 +109,21 @@ class Lettering:
         for line in self.lines:
             growth = amount * line.stroke_width / 2
             window = line.box.grown(max(growth, 0) + 3, max(growth, 0) + 3).window(mask.shape)
-            depth = signed_distance(replace(self, lines=(line,)).crop(window))
+            depth = signed_distance(draw_lines([line], window))
             mask[window] = np.maximum(mask[window], np.clip(depth + growth + 0.5, 0, 1) * 255)
-        return Lettering.from_mask(mask, self.boxes)
+        return self.redrawn(mask)
 
-    def crop(self, window: tuple[slice, slice]) -> np.ndarray:
-        """A part of the mask, made without the whole."""
-        rows, columns = window
-        part = np.zeros((rows.stop - rows.start, columns.stop - columns.start), np.uint8)
-        for line in self.lines:
-            y, x = line.top - rows.start, line.left - columns.start
-            target = part[max(y, 0) : max(y + line.strokes.shape[0], 0), max(x, 0) : max(x + line.strokes.shape[1], 0)]
-            source = line.strokes[max(-y, 0) :, max(-x, 0) :][: target.shape[0], : target.shape[1]]
-            np.maximum(target, source, out=target)
-        return part
+
+def draw_lines(lines: Iterable[Line], window: tuple[slice, slice]) -> np.ndarray:
+    """These lines' mask in some rows and columns of the photo."""
+    rows, columns = window
+    part = np.zeros((rows.stop - rows.start, columns.stop - columns.start), np.uint8)
+    for line in lines:
+        y, x = line.top - rows.start, line.left - columns.start
+        target = part[max(y, 0) : max(y + line.strokes.shape[0], 0), max(x, 0) : max(x + line.strokes.shape[1], 0)]
+        source = line.strokes[max(-y, 0) :, max(-x, 0) :][: target.shape[0], : target.shape[1]]
+        np.maximum(target, source, out=target)
+    return part
 
 
 def signed_distance(strokes: np.ndarray) -> np.ndarray:
@@ -129,59 +132,6 @@ def signed_distance(strokes: np.ndarray) -> np.ndarray:
     inside, outside = (cv2.distanceTransform(side, cv2.DIST_L2, cv2.DIST_MASK_PRECISE) for side in (solid, 1 - solid))
     whole_pixels = np.minimum(inside, max(strokes.shape)) - np.minimum(outside, max(strokes.shape))
     return whole_pixels - solid + strokes * np.float32(1 / 255)
-
-
-def _assign_owners(solid: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
-    """(H, W) int32: on each stroke, its box's number from 1, or a higher number shared by a group of strays."""
-    owners = np.zeros(solid.shape, np.int32)
-    largest_first = sorted(range(len(boxes)), key=lambda k: -boxes[k].area)
-    for shrink in (0, 0.25):  # where boxes overlap, the middle of one beats the edge of another
-        for k in largest_first:
-            boxes[k].grown(1, 1 - shrink * boxes[k].height).fill(owners, k + 1)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
-    inked = np.flatnonzero(solid.view(bool))
-    stroke, claim = np.asarray(labels, np.int32).ravel()[inked], owners.ravel()[inked]
-
-    pairs, votes = np.unique(stroke.astype(np.int64) * (len(boxes) + 1) + claim, return_counts=True)
-    voters, claimants = np.divmod(pairs, len(boxes) + 1)
-    order = np.argsort(votes * np.where(claimants > 0, 2, 1), kind="stable")  # a third in a box is enough to join it
-    winner, support = np.zeros(count, np.int32), np.zeros(count)
-    winner[voters[order]], support[voters[order]] = claimants[order], votes[order]  # the last write stands
-    split = (support < WHOLE_STROKE * stats[:, cv2.CC_STAT_AREA]) & (winner > 0)
-    strays = np.flatnonzero(winner[1:] == 0) + 1
-    winner[strays] = len(boxes) + 1 + _group(stats[strays, :4])
-    if len(np.unique(winner[1:])) > MAX_LINES:
-        raise UserError(f"The mask has over {MAX_LINES} separate lines. Crop the photo, or clean the mask of specks.")
-    owners[:] = 0
-    owners.ravel()[inked] = np.where(split[stroke] & (claim > 0), claim, winner[stroke])
-    return owners
-
-
-def _group(rectangles: np.ndarray) -> np.ndarray:
-    """A group number from 0 for each (left, top, width, height): letters side by side, with their dots."""
-    if not len(rectangles):
-        return np.zeros(0, np.int32)
-    corner, size = rectangles[:, :2], rectangles[:, 2:]
-    height = np.minimum(size[:, 1:], 3 * size[:, :1])
-    margin = np.maximum(height * (0.45, 0.08), np.minimum(size.min(1, keepdims=True), 0.15 * size.max(1).mean()))
-    scale = min(1, 2000 / (corner + size).max())
-    first, last = ((corner - margin).clip(0) * scale).astype(int), ((corner + size + margin) * scale).astype(int)
-    canvas = np.zeros(last.max(0)[::-1] + 1, np.uint8)
-    for (x0, y0), (x1, y1) in zip(first, last, strict=True):
-        canvas[y0 : y1 + 1, x0 : x1 + 1] = 1
-    return cv2.connectedComponents(canvas)[1][first[:, 1], first[:, 0]] - 1
-
-
-def _extents(owners: np.ndarray) -> dict[int, tuple[int, int, int, int]]:
-    """Each owner's leftmost, top, rightmost and bottom pixel."""
-    inked = np.flatnonzero(owners > 0)
-    if not len(inked):
-        return {}
-    order = np.argsort(owners.ravel()[inked], kind="stable")
-    numbers, starts = np.unique(owners.ravel()[inked[order]], return_index=True)
-    y, x = np.divmod(inked[order], owners.shape[1])
-    sides = [extreme.reduceat(axis, starts).tolist() for extreme in (np.minimum, np.maximum) for axis in (x, y)]
-    return dict(zip(numbers.tolist(), zip(*sides, strict=True), strict=True))
 
 
 def _reading_order(lines: list[Line]) -> tuple[Line, ...]:

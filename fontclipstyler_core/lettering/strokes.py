@@ -81,7 +81,12 @@ class Strip:
     @property
     def sure_ink(self) -> float:
         """What two readings of the same text are compared by."""
-        return self.ink * self.certainty
+        return self.ink * self.certainty * (1 if self.whole else 0.8)
+
+    @property
+    def whole(self) -> bool:
+        """Whether no stroke runs off the strip."""
+        return bool(max(self.logits[[0, -1]].max(), self.logits[:, [0, -1]].max()) <= 0)
 
     def refitted(self) -> Box:
         """The box drawn closer round the strokes, and longer, in case the detector cut the line short."""

@@ -14,6 +14,7 @@ from spellchecker import SpellChecker
 from torch import Tensor, nn
 
 from fontclipstyler_core import hardware, hub
+from fontclipstyler_core.styling import clip
 
 LATIN_LANGUAGES = ("es", "fr", "de", "pt", "it", "nl")
 
@@ -30,7 +31,8 @@ def is_english(prompt: str) -> bool:
     if any(not unicodedata.name(letter, "").startswith("LATIN") for letter in "".join(words)):
         return False
     known = sum(
-        word in _dictionary("en") or plain in _dictionary("en") for word, plain in zip(words, bare, strict=True)
+        word in _dictionary("en") or plain in _dictionary("en") or (word == plain and clip.count_tokens(word) == 3)
+        for word, plain in zip(words, bare, strict=True)  # CLIP has a token of its own for "gelato" and "tetris"
     )
     accented = sum(not word.isascii() for word in words)
     if known == len(words) and accented < 3:  # "café table" is English; "vàng nóng chảy" is not

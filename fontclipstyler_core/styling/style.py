@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor
 
 from fontclipstyler_core.errors import UserError
@@ -61,7 +61,7 @@ class Style:
         # One entry, since safetensors writes several in a random order.
         metadata = {FORMAT: json.dumps({"version": FORMAT_VERSION, "dials": asdict(self.dials)})}
         with writing(path) as unfinished:
-            save_file(tensors, unfinished, metadata)
+            unfinished.write_bytes(save(tensors, metadata))
 
 
 def preset_names() -> list[str]:

@@ -19,7 +19,7 @@ from fontclipstyler_core.web.desk import Desk, recall
 CANVAS = (1024, 768)  # the same for every photo: the editor misplaces the mask when its canvas changes
 SCRIBBLE = (0, 200, 255)
 MASK_OPACITY, BRUSH_OPACITY = 0.6, 0.8
-ERASED, ADDED = 1, 2
+ERASED, ADDED, PARKED = 1, 2, 3  # the last is added to a line that is left out
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Draft:
     lettering_path: Path  # the same, or an uploaded one, with what scribbles added
     left_out: frozenset[int] = frozenset()
     thickness: float = 0.0
-    brushed_path: Path | None = None  # screen-sized: 0, ERASED or ADDED
+    brushed_path: Path | None = None  # screen-sized: 0, ERASED, ADDED or PARKED
     shown_path: Path | None = None  # screen-sized: the opacity of the layer that the editor was given
 
     @property
@@ -40,6 +40,10 @@ class Draft:
     @property
     def lettering(self) -> Lettering:
         return recall(self.lettering_path)
+
+    @property
+    def numbers(self) -> frozenset[int]:
+        return frozenset(range(1, len(self.lettering.lines) + 1))
 
     @property
     def screen(self) -> tuple[int, int]:
@@ -57,13 +61,13 @@ class Draft:
 
     def corrected(self) -> Lettering:
         """The lettering to restyle: the chosen lines, thickened, with the brush's and the eraser's work."""
-        numbers = range(1, len(self.lettering.lines) + 1)
-        lettering = self.lettering.select(n for n in numbers if n not in self.left_out).thickened(self.thickness)
+        chosen = self.lettering.select(self.numbers - self.left_out)
         if not self.brushed.any():
-            return lettering
-        erased = cv2.dilate((self.brushed == ERASED).view(np.uint8), np.ones((3, 3), np.uint8))
-        mask = cv2.subtract(lettering.mask, self._enlarged(erased))
-        return Lettering.from_mask(np.maximum(mask, self._enlarged(self.brushed == ADDED)), lettering.boxes)
+            return chosen.thickened(self.thickness)
+        erased = self._enlarged(cv2.dilate((self.brushed == ERASED).view(np.uint8), np.ones((3, 3), np.uint8)))
+        if self.thickness:  # what was erased must not grow back as an outline
+            chosen = chosen.redrawn(cv2.subtract(chosen.mask, erased)).thickened(self.thickness)
+        return chosen.redrawn(np.maximum(cv2.subtract(chosen.mask, erased), self._enlarged(self.brushed == ADDED)))
 
     def _enlarged(self, marks: np.ndarray) -> np.ndarray:
         """Screen-sized marks as a full-size mask with a smooth, crisp edge."""
@@ -109,9 +113,16 @@ class Draft:
         return replace(self, lettering_path=desk.keep(lettering), left_out=frozenset(n for n in numbers if n))
 
     def leaving_out(self, numbers: frozenset[int], desk: Desk) -> "Draft":
-        """With these lines left out. What was brushed onto a line goes out with it."""
-        gone = np.zeros_like(self.brushed)
-        for number in numbers - self.left_out:
-            self.lettering.lines[number - 1].box.scaled(self.screen[0] / self.photo.size[0]).grown(4, 4).fill(gone, 1)
-        brushed = np.where(gone & (self.brushed == ADDED), np.uint8(0), self.brushed)
+        """With these lines left out. What was brushed onto a line goes out with it, and comes back with it."""
+        brushed = self.brushed.copy()
+        for lines, old, new in ((numbers - self.left_out, ADDED, PARKED), (self.left_out - numbers, PARKED, ADDED)):
+            area = np.zeros_like(brushed)
+            for box in self.lettering.select(lines).boxes:
+                box.scaled(self.screen[0] / self.photo.size[0]).grown(4, 4).fill(area, 1)
+            brushed[area.view(bool) & (brushed == old)] = new
         return replace(self, left_out=numbers, brushed_path=desk.keep(brushed))
+
+    def the_rest(self, desk: Desk) -> "Draft":
+        """With only what this draft leaves out."""
+        unbrushed = replace(self, brushed_path=desk.keep(self.brushed * (self.brushed != ADDED)))
+        return unbrushed.leaving_out(self.numbers - self.left_out, desk)

@@ -29,7 +29,7 @@ def require(draft: Draft | None) -> Draft:
 
 class Masking:
     def __init__(self) -> None:
-        self.draft = gr.State(delete_callback=lambda draft: draft and clear(draft.photo_path))
+        self.draft = gr.State(delete_callback=lambda draft: clear(draft.photo_path) if draft else None)
         self.examples = sorted(EXAMPLES.glob("*.jpg"))
         gr.Markdown("### 1 · Photo")
         self.upload = gr.File(label="Photo", show_label=False, height=72, elem_id="photo")
@@ -126,18 +126,14 @@ class Masking:
             updates |= self.open(Path(path), request)
         return updates
 
-    def start_over(self, draft: Draft | None, request: gr.Request) -> Updates:
+    def start_over(self, draft: Draft | None, request: gr.Request, lettering: Path | None = None) -> Updates:
         draft = require(draft)
-        return self.show(Draft(draft.name, draft.photo_path, draft.found_path, draft.found_path), request) | {
-            self.thickness: 0
-        }
+        fresh = Draft(draft.name, draft.photo_path, draft.found_path, lettering or draft.found_path)
+        return self.show(fresh, request) | {self.thickness: 0}
 
     def use_mask(self, draft: Draft | None, path: str, request: gr.Request) -> Updates:
-        draft = require(draft)
-        lettering = Desk(request).keep(core.find_lettering(draft.photo, core.open_mask(path)))
-        return self.show(Draft(draft.name, draft.photo_path, draft.found_path, lettering), request) | {
-            self.thickness: 0
-        }
+        lettering = core.find_lettering(require(draft).photo, core.open_mask(path))
+        return self.start_over(draft, request, Desk(request).keep(lettering))
 
     def apply_edits(self, draft: Draft | None, editor: dict, request: gr.Request) -> Updates:
         before = require(draft)
@@ -155,11 +151,12 @@ class Masking:
         return self.show(draft.leaving_out(draft.left_out ^ {number}, Desk(request)) if number else draft, request)
 
     def include_all(self, draft: Draft | None, editor: dict, request: gr.Request) -> Updates:
-        return self.show(replace(require(draft).edited(editor, Desk(request)), left_out=frozenset()), request)
+        draft = require(draft).edited(editor, Desk(request))
+        return self.show(draft.leaving_out(frozenset(), Desk(request)), request)
 
     def include_none(self, draft: Draft | None, editor: dict, request: gr.Request) -> Updates:
         draft = require(draft).edited(editor, Desk(request))
-        return self.show(draft.leaving_out(frozenset(range(1, len(draft.lettering.lines) + 1)), Desk(request)), request)
+        return self.show(draft.leaving_out(draft.numbers, Desk(request)), request)
 
     def thicken(self, draft: Draft | None, editor: dict, amount: float, request: gr.Request) -> Updates:
         return self.show(replace(require(draft).edited(editor, Desk(request)), thickness=amount), request)

@@ -1,6 +1,6 @@
 """A finished result, which can be shown again, adjusted and exported."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,12 +9,14 @@ from PIL import Image
 import fontclipstyler_core as core
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import slug
+from fontclipstyler_core.lettering.lines import Lettering
 from fontclipstyler_core.photo import Photo, fitted
 from fontclipstyler_core.settings import Dials
 from fontclipstyler_core.styling.animation import save_animation
 from fontclipstyler_core.styling.painting import Canvas
 from fontclipstyler_core.styling.style import Style
 from fontclipstyler_core.web.desk import Desk, recall
+from fontclipstyler_core.web.draft import Draft
 
 PREVIEW = 1000  # pixels on the longer side
 
@@ -32,17 +34,30 @@ def for_screen(photo: Photo, desk: Desk) -> str:
     return str(path)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Result:
-    name: str  # the photo's
+    draft: Draft
     caption: str
-    photo_path: Path
-    lettering_path: Path
+    lettering_path: Path  # the draft's, as corrected
     made_path: Path  # a Style, or from a published method the finished Photo
-    before: str  # a picture for the screen
     dials: Dials | None  # as last set; none for a finished Photo
-    moments_path: Path | None = None  # the previews of its run
+    moments_path: Path | None  # the pictures that its run showed; none for a saved style
+    before: str  # pictures for the screen
     after: str = ""
+
+    @classmethod
+    def make(
+        cls,
+        draft: Draft,
+        lettering: Lettering,
+        made: Style | Photo,
+        caption: str,
+        desk: Desk,
+        moments: list | None = None,
+    ) -> "Result":
+        dials, run = made.dials if isinstance(made, Style) else None, None if moments is None else desk.keep(moments)
+        before = for_screen(draft.photo, desk)
+        return cls(draft, caption, desk.keep(lettering), desk.keep(made), dials, run, before).previewed(desk)
 
     @property
     def style(self) -> Style:
@@ -52,22 +67,26 @@ class Result:
             )
         return recall(self.made_path).adjusted(**vars(self.dials))
 
-    def preview(self) -> Photo:
-        return _canvas(self.photo_path, self.lettering_path).paint(self.style) if self.dials else recall(self.made_path)
+    def previewed(self, desk: Desk) -> "Result":
+        """With `after` painted anew."""
+        picture = (
+            _canvas(self.draft.photo_path, self.lettering_path).paint(self.style) if self.dials else self.picture()
+        )
+        return replace(self, after=for_screen(picture, desk))
 
     def picture(self) -> Photo:
         if self.dials is None:
             return recall(self.made_path)
-        return core.paint(recall(self.photo_path), recall(self.lettering_path), self.style)
+        return core.paint(self.draft.photo, recall(self.lettering_path), self.style)
 
     def export(self, kind: str, desk: Desk) -> Path:
         """Write the picture, the layer, the style or the animation."""
         ending = {"picture": ".png", "layer": "-letters.png", "style": ".style", "animation": ".gif"}[kind]
-        path = desk.place(f"{self.name[:20]}-{slug(self.caption)}{ending}")
+        path = desk.place(f"{self.draft.name[:20]}-{slug(self.caption)}{ending}")
         if kind == "picture":
             self.picture().save(path)
         elif kind == "layer":
-            core.paint_layer(recall(self.photo_path), recall(self.lettering_path), self.style).save(path)
+            core.paint_layer(self.draft.photo, recall(self.lettering_path), self.style).save(path)
         elif kind == "style":
             self.style.save(path)
         elif self.moments_path is None:

@@ -11,6 +11,8 @@ from fontclipstyler_core.web.messages import telling
 
 Updates = dict[Any, Any]  # new values, by component
 PRIVATE: dict[str, Any] = {"api_visibility": "private"}
+QUIET: dict[str, Any] = {"show_progress": "hidden", **PRIVATE}
+QUICK: dict[str, Any] = {"concurrency_id": "paint", "trigger_mode": "always_last", **QUIET}
 SAVE_FILE = """file => {
     if (file) Object.assign(document.createElement('a'), {href: file.url, download: file.orig_name}).click()
 }"""
