@@ -51,7 +51,7 @@ def measure_reading(styles: list[Style], words: Path | None, out: Path) -> None:
         report_reading(name, [(crop(p, s.bounds, 0.3), reads(p, s.bounds, s.text)) for s, p in pairs], out)
     if words:
         results = []
-        for number, labelled in enumerate(photo for photo in labelled_photos(words, every=2) if photo.counted):
+        for number, labelled in enumerate(photo for photo in labelled_photos(words) if photo.counted):
             photo, lettering = labelled.photo, find_lettering(labelled.photo)
             pixels = (paint(photo, lettering, styles[number % len(styles)]) if lettering.lines else photo).seen
             results += [(crop(pixels, box, 0.3), reads(pixels, box, text)) for box, text in labelled.counted]

@@ -17,8 +17,8 @@ class Labelled:
     counted: list[tuple[Bounds, str]]  # of three characters or more, 20 px or taller, and read in the photo
 
 
-def labelled_photos(folder: Path, every: int = 1) -> Iterator[Labelled]:
-    for path in sorted(folder.glob("*.json"))[::every]:
+def labelled_photos(folder: Path) -> Iterator[Labelled]:
+    for path in sorted(folder.glob("*.json")):
         photo = open_photo(path.with_suffix(".jpg"))
         words = [(word["box"], word["text"]) for word in json.loads(path.read_text())["words"]]
         counted = [

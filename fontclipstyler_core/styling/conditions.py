@@ -10,7 +10,7 @@ from fontclipstyler_core.photo import resize
 from fontclipstyler_core.styling.geometry import blur
 
 SHARP = 0.8  # the blur of a crisp photo's edges, which drawn edges already have
-MAX_BLUR = 0.12  # of a stroke's width: past it, the material would be lost
+MAX_BLUR = 0.1  # of a stroke's width: past it, the material would be lost
 MAX_GRAIN = 0.03
 
 
@@ -20,7 +20,6 @@ class Conditions:
     ground: float  # the sign's brightness, 0 to 1
     blur: float  # a Gaussian's sigma, in pixels drawn
     grain: float  # a standard deviation, of 1 for white
-    stroke_width: float  # in the photo's pixels
 
 
 def observe(pixels: np.ndarray, strokes: np.ndarray, line: Line, size: tuple[int, int], scale: float) -> Conditions:
@@ -46,7 +45,7 @@ def observe(pixels: np.ndarray, strokes: np.ndarray, line: Line, size: tuple[int
     extra = min(np.sqrt(max(softness**2 - SHARP**2, 0)), MAX_BLUR * line.stroke_width)
     roughness = np.abs(np.diff(grey[::step].astype(np.int16), 2, axis=1))
     grain = min(float(np.percentile(roughness, 35)) / 255 * 0.9, MAX_GRAIN) if roughness.size else 0.0
-    return Conditions(shade, mean(outside), float(extra * scale), grain * min(1, scale), line.stroke_width)
+    return Conditions(shade, mean(outside), float(extra * scale), grain * min(1, scale))
 
 
 def _edge_blur(grey: np.ndarray, solid: np.ndarray, stroke_width: float, step: int) -> float:

@@ -12,6 +12,7 @@ MAX_REACH = 0.42  # of the letters' height, at full spread; the background promi
 MIN_REACH = 2.0  # pixels, at no spread: enough to cover the old letters' soft edge
 MAX_SWELL = 0.11  # of the letters' height, at full spread
 GAP_SHARE = 0.55  # each side may grow this far towards the middle of a gap, so that counters stay open
+OPEN, CROWDED = 4.5, 7.0  # the length of a line's outlines, for each unit of its own length
 BOLD = 0.24  # stroke width to letter height, at which the tile is TILE_SPAN letters tall
 TILE_SPAN = 0.85
 MAX_TAPER = 0.5
@@ -43,6 +44,12 @@ def reach(height: float, spread: float) -> float:
     return MIN_REACH + max(0, MAX_REACH * height - MIN_REACH) * spread**0.5
 
 
+def airiness(line: Line) -> float:
+    """1 for open letters, falling towards 0 for dense kanji and condensed type, whose gaps a style must not close."""
+    outline = 2 * cv2.countNonZero((line.strokes > 127).view(np.uint8)) / line.stroke_width
+    return float(np.clip((CROWDED - outline / line.box.length) / (CROWDED - OPEN), 0.1, 1))
+
+
 def tile_size(line: Line) -> float:
     """In pixels. Finer strokes get a finer material, down to where its features would be lost."""
     return max(TILE_SPAN * line.height * float(np.clip(line.stroke_width / line.height / BOLD, 0.3, 1.5)) ** 0.5, 40)
@@ -63,11 +70,12 @@ def smoothstep(plane: np.ndarray) -> np.ndarray:
 
 
 def survey(
-    line: Line, own: np.ndarray, everything: np.ndarray, x: np.ndarray, y: np.ndarray, spread: float
+    line: Line, own: np.ndarray, everything: np.ndarray, x: np.ndarray, y: np.ndarray, spread: float, airy: float = 1
 ) -> np.ndarray:
     """(len(Maps._fields), h, w) float32, for a window around the line, at any scale.
 
     own, everything: (h, w) uint8 strokes of this line and of all lines. x (w,), y (h,): the photo's coordinates.
+    airy: the share of its usual growth that the outline may have.
     """
     scale = float((len(x) - 1) / (x[-1] - x[0])) if len(x) > 1 else 1.0
     unit, height = max(line.stroke_width * scale / 2, 0.5), line.height * scale
@@ -83,7 +91,7 @@ def survey(
         smooth = blur(depth, sigma)
         return cv2.Scharr(smooth, -1, 1, 0, scale=-1 / 32), cv2.Scharr(smooth, -1, 0, 1, scale=-1 / 32)
 
-    swell = min(spread * min(MAX_SWELL * height, 1.1 * unit), limit / 2)
+    swell = min(spread * airy * min(MAX_SWELL * height, 1.1 * unit), limit / 2)
     gaps = -(depth if everything is own else signed_distance(everything))
     room = np.minimum(widest(gaps.clip(0), swell + 1) * GAP_SHARE, swell)
     edge_x, edge_y = outward(0.2 * unit + 0.4)
@@ -100,7 +108,7 @@ def survey(
         edge_y,
         blur(edge_y**2 - edge_x**2, 0.9 * unit),
         blur(-2 * edge_x * edge_y, 0.9 * unit),
-        _tongues(depth, height, min(limit, 5 * unit)) * min(1, 4 * spread),
+        _tongues(depth, height, min(limit, 5 * unit) * (0.4 + 0.6 * airy)) * min(1, 4 * spread),
         smoothstep(1.3 + 1.3 * depth / limit)
         * fade**0.5
         * (0.9 * blur(ink, limit / 2) + 0.7 * blur(ink, limit / 6)).clip(0, 1),

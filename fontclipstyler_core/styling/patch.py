@@ -12,7 +12,7 @@ from fontclipstyler_core.lettering.lines import Lettering, Line, draw_lines, sig
 from fontclipstyler_core.photo import Photo, resize, scaled
 from fontclipstyler_core.styling import shader
 from fontclipstyler_core.styling.conditions import Conditions, observe
-from fontclipstyler_core.styling.geometry import Maps, blur, reach, survey, tile_size
+from fontclipstyler_core.styling.geometry import Maps, airiness, blur, reach, survey, tile_size
 from fontclipstyler_core.styling.style import Style
 
 SURVEY_HEIGHT = (48, 112)  # letters are surveyed between these heights: the maps are smooth
@@ -20,6 +20,7 @@ DRAWN_HEIGHT = (48, 640)  # and drawn between these: small ones supersampled, an
 MAX_ENLARGEMENT = 3
 SURVEY_PIXELS, DRAWN_PIXELS = 0.5e6, 4e6  # at most, for one line
 CHUNK = 1 << 16  # pixels shaded at once, so that the work stays in the cache
+CALMING = 0.45
 CLOSE_TONES = 0.2  # letters nearer than this to their ground's brightness begin to vanish
 
 
@@ -33,6 +34,7 @@ class Patch:
     depth: np.ndarray  # at the size drawn, in half stroke widths
     unit: float  # pixels drawn to half a stroke's width
     tile_size: float  # in pixels drawn
+    fineness: float  # 0 for large, open letters, and 1 for thin or crowded ones
     conditions: Conditions
 
     @classmethod
@@ -57,7 +59,8 @@ class Patch:
         y = top + (np.arange(small[1]) + 0.5) * size[1] / small[1] - 0.5
         own_small = resize(own, small)
         alone = np.array_equal(own, everything)
-        maps = survey(line, own_small, own_small if alone else resize(everything, small), x, y, spread)
+        airy = airiness(line)
+        maps = survey(line, own_small, own_small if alone else resize(everything, small), x, y, spread, airy)
         scale = scale_for(DRAWN_HEIGHT, DRAWN_PIXELS)
         drawn = scaled(size, scale)
         unit = line.stroke_width * scale / 2
@@ -66,14 +69,19 @@ class Patch:
         allowed = _within_reach(resize(own, shown), limit * zoom[0])
         allowed *= 255 if alone else 255 - resize(cv2.subtract(everything, own), shown)
         # Growing by the photo's own blur hides the old letters' fringe.
-        fringe = min(0.45 * scale + 1.7 * conditions.blur, 0.1 * line.height * scale, (limit - 0.5) * scale)
+        fringe = min(0.45 * scale + 1.7 * conditions.blur, 0.045 * line.height * scale, (limit - 0.5) * scale)
+        fringe *= 0.3 + 0.7 * airy
         depth = (blur(signed_distance(resize(own, drawn)), max(0.6 * scale, 0.08 * unit)) + fringe) / unit
+        fineness = float(np.clip(max(1.5 - line.stroke_width / 8, 1 - airy), 0, 1))
         window = slice(first[1], last[1]), slice(first[0], last[0])
-        return cls(window, allowed, torch.from_numpy(maps), depth, unit, tile_size(line) * scale, conditions)
+        return cls(window, allowed, torch.from_numpy(maps), depth, unit, tile_size(line) * scale, fineness, conditions)
 
     def draw(self, style: Style, surface: Tensor) -> np.ndarray:
         """(h, w, 4) uint8 sRGB with straight alpha, at the window's size."""
         maps, drawn = Maps(*self.maps[:, None]), self.depth.shape[::-1]
+        # Light and dark within a fine stroke would be taken for its shape.
+        brightness = shader.luma(surface[:3])
+        surface = torch.cat([surface[:3] - CALMING * self.fineness * (brightness - brightness.mean()), surface[3:]])
         tone, edge, closeness = self._contrast(style, surface)
         colour, opacity = shader.backdrop(style, maps)
         contour = 0.75 * closeness * maps.contour
@@ -92,6 +100,7 @@ class Patch:
                 planes, grid[None, None], padding_mode="border", align_corners=False
             ).unbind(1)
             here = Maps(*sampled)._replace(depth=depth[index][None, None])
+            here = here._replace(tongues=here.tongues * (1 - 0.75 * self.conditions.ground**1.5))  # faint by daylight
             logits, coverage = shader.body(style, surface, here, self.unit, follow=bool(style.amounts["follow"] > 0))
             lit = torch.lerp(shade, torch.ones(()), style.amounts["halo"].clamp(0, 1))  # a light is never in shade
             grain = self.conditions.grain * torch.randn(len(index), generator=generator)
@@ -116,7 +125,7 @@ class Patch:
             return float(torch.exp(-(((brightness - ground) / CLOSE_TONES) ** 2)).mean())
 
         # An edge keeps large letters distinct. Thin ones, and those with no spread, have only their tone.
-        thin = float(np.clip(1.5 - self.conditions.stroke_width / 8, 0, 1))
+        thin = self.fineness
         freedom = 0.2 + 3 * max(thin, 1 - 4 * style.dials.spread) ** 2
         tone = min(np.linspace(-2, 2, 17).tolist(), key=lambda t: closeness(t) + 0.3 * t * t / freedom)
         brightness = float(shader.luma((logits + tone).sigmoid()).mean())
