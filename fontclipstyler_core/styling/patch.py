@@ -69,7 +69,7 @@ class Patch:
         allowed = _within_reach(resize(own, shown), limit * zoom[0])
         allowed *= 255 if alone else 255 - resize(cv2.subtract(everything, own), shown)
         # Growing by the photo's own blur hides the old letters' fringe.
-        fringe = min(0.45 * scale + 1.7 * conditions.blur, 0.045 * line.height * scale, (limit - 0.5) * scale)
+        fringe = min(0.45 * scale + 1.85 * conditions.blur, 0.05 * line.height * scale, (limit - 0.5) * scale)
         fringe *= 0.3 + 0.7 * airy
         depth = (blur(signed_distance(resize(own, drawn)), max(0.6 * scale, 0.08 * unit)) + fringe) / unit
         fineness = float(np.clip(max(1.5 - line.stroke_width / 8, 1 - airy), 0, 1))
