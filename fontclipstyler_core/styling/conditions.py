@@ -41,7 +41,9 @@ def observe(pixels: np.ndarray, strokes: np.ndarray, line: Line, size: tuple[int
 
     step = max(1, int(line.height / 100))  # a sample of the rows and columns will do
     solid = (strokes > 127).view(np.uint8)
-    softness = _edge_blur(grey, solid, line.stroke_width, step)
+    # In the channel that shows the letters best: they may differ from the sign in hue alone.
+    contrast = np.subtract(cv2.mean(pixels, solid), cv2.mean(pixels, 1 - solid))
+    softness = _edge_blur(pixels[..., np.abs(contrast[:3]).argmax()], solid, line.stroke_width, step)
     extra = min(np.sqrt(max(softness**2 - SHARP**2, 0)), MAX_BLUR * line.stroke_width)
     roughness = np.abs(np.diff(grey[::step].astype(np.int16), 2, axis=1))
     grain = min(float(np.percentile(roughness, 35)) / 255 * 0.9, MAX_GRAIN) if roughness.size else 0.0
