@@ -9,7 +9,7 @@ from skimage import data
 from fontclipstyler_core import Animation, Lettering, Photo, UserError, hardware, hub, stylize
 from fontclipstyler_core.styling import languages
 from fontclipstyler_core.styling.forms import FORMS, choose_form
-from fontclipstyler_core.styling.prompts import aim_at, check_prompt
+from fontclipstyler_core.styling.prompts import aim_at, check_prompt, in_english
 from tests.signs import changed, make_sign, mean_colour
 
 
@@ -57,9 +57,26 @@ def test_a_reference_picture_stands_in_for_a_prompt(sign, lettering):
     assert red > blue + 30
 
 
-def test_a_japanese_prompt_is_understood(sign, lettering):
-    red, green, blue = mean_colour(last(stylize(sign.photo, lettering, "赤いバラ", quality="draft")).picture, sign.mask)
+@pytest.mark.parametrize("prompt", ["赤いバラ", "красные розы"])
+def test_prompts_in_other_languages_are_understood(sign, lettering, prompt):
+    red, green, blue = mean_colour(last(stylize(sign.photo, lettering, prompt, quality="draft")).picture, sign.mask)
     assert red > green + 30 and red > blue + 30
+
+
+@pytest.mark.parametrize(
+    ("prompt", "english"),
+    [
+        ("溶けた金", "melted gold"),
+        ("ひび割れたコンクリート", "cracked concrete"),
+        ("木でできた文字", "wood"),
+        ("シャボン玉", "soap bubble"),
+        ("竹", "bamboo"),
+        ("巧克力", None),
+        ("熔化的黄金", None),
+    ],
+)
+def test_japanese_is_put_into_english_and_chinese_is_not_mistaken_for_it(prompt, english):
+    assert in_english(prompt) == english
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from torch import Tensor
 from fontclipstyler_core import hardware
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.photo import Photo
-from fontclipstyler_core.styling import clip, languages
+from fontclipstyler_core.styling import clip, japanese, languages
 
 Templates = tuple[str, ...]
 
@@ -43,20 +43,28 @@ def check_prompt(prompt: str) -> str:
     prompt = " ".join(unicodedata.normalize("NFKC", prompt.encode(errors="ignore").decode()).split())
     if not prompt:
         raise UserError("The prompt is empty. Say what the letters should be made of, such as “molten gold”.")
-    if (
-        len(prompt) > MAX_CHARACTERS
-        or (clip if languages.is_english(prompt) else languages).count_tokens(prompt) > clip.CONTEXT
-    ):
+    if len(prompt) > MAX_CHARACTERS or _count_tokens(prompt) > clip.CONTEXT:
         raise UserError("The prompt is too long: CLIP reads about 60 words (75 tokens). Shorten it.")
     return prompt
+
+
+def _count_tokens(prompt: str) -> int:
+    english = in_english(prompt)
+    return clip.count_tokens(english) if english else languages.count_tokens(prompt)
+
+
+@lru_cache(maxsize=64)
+def in_english(prompt: str) -> str | None:
+    """The words that CLIP is given, or None for a prompt that needs the multilingual encoder."""
+    return prompt if languages.is_english(prompt) else japanese.translate(prompt)
 
 
 @lru_cache(maxsize=64)
 def embed_prompt(prompt: str, templates: Templates) -> Tensor:
     """(512,): the mean embedding of a checked prompt in those of the templates that leave room for it."""
-    if languages.is_english(prompt):
-        sentences = [template.format(prompt) for template in templates]
-        return clip.embed_sentences([s for s in sentences if clip.count_tokens(s) <= clip.CONTEXT] or [prompt]).mean(0)
+    if english := in_english(prompt):
+        sentences = [template.format(english) for template in templates]
+        return clip.embed_sentences([s for s in sentences if clip.count_tokens(s) <= clip.CONTEXT] or [english]).mean(0)
     return _generic(templates) + TRANSLATION_GAIN * (languages.embed_sentences([prompt])[0] - _generic_as_translated())
 
 

@@ -6,9 +6,9 @@ from functools import cache
 
 from fontclipstyler_core import hardware, hub
 from fontclipstyler_core.settings import PublishedSettings
-from fontclipstyler_core.styling import clip, languages
+from fontclipstyler_core.styling import clip
 from fontclipstyler_core.styling.forms import choose_form
-from fontclipstyler_core.styling.prompts import MAX_CHARACTERS, aim_at
+from fontclipstyler_core.styling.prompts import MAX_CHARACTERS, aim_at, in_english
 
 _worker = ThreadPoolExecutor(1)  # one at a time, so that nothing is loaded twice
 
@@ -28,7 +28,7 @@ def warm_up() -> None:
 def fetch_models(prompt: str, method: str) -> Iterator[str]:
     """Words to show until the models for this run are here."""
     models = [hub.CLIP]
-    models += [] if languages.is_english(prompt[:MAX_CHARACTERS]) else [hub.MULTILINGUAL]
+    models += [] if not prompt.strip() or in_english(prompt[:MAX_CHARACTERS]) else [hub.MULTILINGUAL]
     models += [] if method == "fast" else [hub.VGG[PublishedSettings.vgg]]
     for model in models:
         if not model.is_cached():
