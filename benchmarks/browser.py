@@ -1,5 +1,6 @@
 """Drive the page in Chromium, as a visitor does. The page's benchmark and its tests both use this."""
 
+import os
 import re
 import shutil
 import socket
@@ -19,19 +20,21 @@ PATIENCE = 60_000  # ms
 
 
 @contextmanager
-def running_app() -> Iterator[str]:
-    """`python app.py` on a free port. Gives its address."""
+def running_app(**environment: str) -> Iterator[tuple[str, int]]:
+    """`python app.py` on a free port. Gives its address and its process."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    app = subprocess.Popen([sys.executable, str(Path(__file__).parents[1] / "app.py"), "--port", str(port)])
+    app = subprocess.Popen(
+        [sys.executable, str(Path(__file__).parents[1] / "app.py"), "--port", str(port)], env=os.environ | environment
+    )
     try:
         for _ in range(1200):
             with socket.socket() as probe:
                 if app.poll() is not None or probe.connect_ex(("127.0.0.1", port)) == 0:
                     break
             time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}"
+        yield f"http://127.0.0.1:{port}", app.pid
     finally:
         app.terminate()
         app.wait()
@@ -75,6 +78,9 @@ class Visitor:
         yield
         replaced = "([image, before]) => image.getAttribute('src') != before && image.complete"
         self.page.wait_for_function(replaced, arg=[picture.element_handle(), before])
+
+    def open_tab(self, name: str) -> None:
+        self.page.get_by_role("tab", name=name, exact=True).click()
 
     def offer(self, photo: Path) -> None:
         self.page.locator("#photo input[type=file]").set_input_files(photo)

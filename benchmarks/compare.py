@@ -10,7 +10,6 @@ import argparse
 import multiprocessing
 import re
 import time
-from collections import deque
 from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
 from pathlib import Path
@@ -24,6 +23,7 @@ from benchmarks.scenes import Scene, changed_background, word_scene
 from benchmarks.sheets import save_sheet
 from fontclipstyler_core import Lettering, Photo, find_lettering, stylize
 from fontclipstyler_core.settings import METHODS, QUALITIES
+from fontclipstyler_core.styling.loop import last
 
 SHAPE = (384, 512)
 TIMED_STEPS = {"paper": 6, "clipstyler": 2}  # after one to warm up
@@ -36,7 +36,7 @@ ABLATIONS: dict[str, dict[str, Any]] = {
 
 
 def finish(scene: Scene, prompt: str, **choices: Any) -> Photo:
-    return deque(stylize(scene.photo, Lettering.from_mask(scene.mask), prompt, **choices), maxlen=1)[0].picture
+    return last(stylize(scene.photo, Lettering.from_mask(scene.mask), prompt, **choices)).picture
 
 
 def cost(method: str) -> tuple[float, float]:
@@ -48,7 +48,7 @@ def cost(method: str) -> tuple[float, float]:
         taken = seconds(lambda: list(islice(frames, TIMED_STEPS[method]))) * steps / TIMED_STEPS[method]
     else:
         start = time.perf_counter()
-        _ = deque(stylize(photo, find_lettering(photo), "red brick"), maxlen=1)[0].picture
+        _ = last(stylize(photo, find_lettering(photo), "red brick")).picture
         taken = time.perf_counter() - start
     # Linux only. `resource` would report the parent's peak, which a new process inherits.
     return taken, int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 2**20

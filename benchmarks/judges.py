@@ -26,6 +26,10 @@ def crop(pixels: np.ndarray, bounds: Bounds, margin: float) -> np.ndarray:
     return pixels[max(y0 - extra, 0) : y1 + extra, max(x0 - extra, 0) : x1 + extra]
 
 
+def overlap(found: np.ndarray, true: np.ndarray) -> float:
+    return float(np.sum((found > 127) & (true > 127)) / np.sum((found > 127) | (true > 127)))
+
+
 @cache
 def _reader() -> Any:
     return RapidOCR(params={"Global.log_level": "error"})

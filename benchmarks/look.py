@@ -4,7 +4,6 @@ python -m benchmarks.look PROMPTS.txt [--quality best] [--words DIR] [--translat
 """
 
 import argparse
-from collections import deque
 from pathlib import Path
 
 import numpy as np
@@ -16,11 +15,12 @@ from benchmarks.words import labelled_photos
 from fontclipstyler_core import Lettering, Photo, Style, find_lettering, open_style, paint, stylize
 from fontclipstyler_core.files import slug
 from fontclipstyler_core.settings import QUALITIES
+from fontclipstyler_core.styling.loop import last
 
 
 def style_for(prompt: str, scene: Scene, quality: str, path: Path, *, reuse: bool) -> Style:
     if not (reuse and path.exists()):
-        (frame,) = deque(stylize(scene.photo, Lettering.from_mask(scene.mask), prompt, quality=quality), maxlen=1)
+        frame = last(stylize(scene.photo, Lettering.from_mask(scene.mask), prompt, quality=quality))
         assert frame.style
         frame.style.save(path)
     return open_style(path)

@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.judges import crop, reads
+from benchmarks.judges import crop, overlap, reads
 from benchmarks.scenes import Scene, hard_scene
 from benchmarks.sheets import save_sheet
 from benchmarks.words import labelled_photos
@@ -22,10 +22,6 @@ SCRIPTS = ("Latin", "Japanese", "Chinese", "Korean", "Cyrillic", "Arabic", "Deva
 def overlay(photo: Photo, mask: np.ndarray) -> np.ndarray:
     share = mask[..., None] / np.float32(255)
     return (photo.seen * (0.5 - 0.5 * share) + share * (255, 235, 0)).astype(np.uint8)
-
-
-def overlap(found: np.ndarray, true: np.ndarray) -> float:
-    return float(np.sum((found > 127) & (true > 127)) / np.sum((found > 127) | (true > 127)))
 
 
 def measure_words(folder: Path, out: Path) -> None:

@@ -71,6 +71,21 @@ def hard_scene(script: str, number: int, backgrounds: list[np.ndarray]) -> Scene
     return Scene(Photo(pixels), (strokes * 255).astype(np.uint8), text, bounds)
 
 
+def textured_pair(number: int, backgrounds: list[np.ndarray]) -> tuple[Scene, np.ndarray]:
+    """A word on a photo, plain, outlined or shadowed in turn, and the same photo without it."""
+    rng, shape = np.random.default_rng(number), (256, 512)
+    text, font = WORDS[number % len(WORDS)], installed(FONTS[number % len(FONTS)])[0].at(200)
+    ink, bounds = centred(set_line(text, font, tracking=0.06), rng.uniform(40, 90), shape)
+    surfaces = Surfaces(shape, bounds[3] - bounds[1], backgrounds, rng)
+    ground = surfaces.photo(zoom=1)
+    fill = surfaces.colour(ground, contrast=0.4)
+    trims: tuple[dict, ...]
+    trims = {}, {"outline": (0.03 * surfaces.size, surfaces.colour(fill))}, {"shadow": surfaces.drop_shadow()}
+    picture, strokes = letter(ground, ink, Finish(fill, **trims[number % 3]))
+    pixels, mask, bare = ((plane * 255).round().astype(np.uint8) for plane in (picture, strokes, ground))
+    return Scene(Photo(pixels), mask, text, bounds), bare
+
+
 def changed_background(scene: Scene, picture: Photo) -> np.ndarray:
     """(N,): how much each pixel farther from the strokes than half the letters' height has changed, of 255."""
     distance = cv2.distanceTransform((scene.mask <= 127).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)

@@ -7,7 +7,6 @@ import argparse
 import subprocess
 import sys
 import tempfile
-from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -18,12 +17,13 @@ from benchmarks.browser import Visitor, chromium, running_app
 from benchmarks.clock import pass_seconds, seconds
 from fontclipstyler_core import Lettering, Photo, find_lettering, hardware, open_photo, open_style, paint, stylize
 from fontclipstyler_core.photo import scaled
+from fontclipstyler_core.styling.loop import last
 
 Timings = Iterator[tuple[str, float]]
 
 
 def run(photo: Photo, lettering: Lettering | None, prompt: str, quality: str) -> Photo:
-    return deque(stylize(photo, lettering or find_lettering(photo), prompt, quality=quality), maxlen=1)[0].picture
+    return last(stylize(photo, lettering or find_lettering(photo), prompt, quality=quality)).picture
 
 
 def library(photos: dict[str, Path]) -> Timings:
@@ -59,7 +59,7 @@ def command(photos: dict[str, Path]) -> Timings:
 
 
 def page(photos: dict[str, Path]) -> Timings:
-    with running_app() as address, chromium() as browser:
+    with running_app() as (address, _), chromium() as browser:
         visitor = Visitor(browser.new_page(viewport={"width": 1400, "height": 1100}), address)
 
         def start() -> None:

@@ -4,7 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from fontclipstyler_core.editing.edit import Edit
+    from fontclipstyler_core.editing.erasing import erase
+    from fontclipstyler_core.editing.reading import read_lines
+    from fontclipstyler_core.editing.replacing import replace, retype
+    from fontclipstyler_core.editing.writing import write
     from fontclipstyler_core.errors import UserError
+    from fontclipstyler_core.fonts.font import Font
+    from fontclipstyler_core.fonts.library import font_names, open_font
     from fontclipstyler_core.lettering.finding import find_lettering
     from fontclipstyler_core.lettering.lines import Lettering
     from fontclipstyler_core.lettering.scribble import find_near
@@ -14,6 +21,8 @@ if TYPE_CHECKING:
     from fontclipstyler_core.styling.painting import paint, paint_layer
     from fontclipstyler_core.styling.run import stylize
     from fontclipstyler_core.styling.style import Style, open_style, preset_names
+    from fontclipstyler_core.transfer.run import transfer_font
+    from fontclipstyler_core.transfer.typeface import FontFrame
 
 # Imported on first use, so that the command's help does not wait for torch.
 _MODULES = {
@@ -27,6 +36,15 @@ _MODULES = {
     "styling.style": ("Style", "open_style", "preset_names"),
     "styling.painting": ("paint", "paint_layer"),
     "styling.animation": ("Animation",),
+    "editing.reading": ("read_lines",),
+    "editing.erasing": ("erase",),
+    "editing.replacing": ("replace", "retype"),
+    "editing.writing": ("write",),
+    "editing.edit": ("Edit",),
+    "transfer.run": ("transfer_font",),
+    "transfer.typeface": ("FontFrame",),
+    "fonts.font": ("Font",),
+    "fonts.library": ("open_font", "font_names"),
 }
 __all__ = [name for names in _MODULES.values() for name in names]
 

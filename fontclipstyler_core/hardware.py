@@ -1,5 +1,6 @@
 """The device and the number format, chosen once."""
 
+import os
 import platform
 from functools import cache
 from typing import Literal
@@ -7,11 +8,22 @@ from typing import Literal
 import torch
 
 NumberFormat = Literal["float32", "bfloat16", "int8"]
+# On Hugging Face's ZeroGPU only a forked process may touch CUDA. The server finds masks and paints on the CPU.
+ZERO_GPU = os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true")
+_may_use_gpu = not ZERO_GPU
+
+
+def enter_gpu_process() -> None:
+    global _may_use_gpu
+    if not _may_use_gpu:
+        _may_use_gpu = True
+        device.cache_clear()
+        fastest_format.cache_clear()
 
 
 @cache
 def device() -> torch.device:
-    if torch.cuda.is_available():
+    if _may_use_gpu and torch.cuda.is_available():
         return torch.device("cuda")
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
 

@@ -18,6 +18,7 @@ pi_heif.register_heif_opener()
 
 MAX_MEGAPIXELS = 64
 READABLE = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF", "JPEG2000", "PPM")
+PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff", ".bmp", ".gif"}
 _T = Image.Transpose
 UPRIGHT = dict(enumerate((_T.FLIP_LEFT_RIGHT, _T.ROTATE_180, _T.FLIP_TOP_BOTTOM, _T.TRANSPOSE), 2))
 UPRIGHT |= {6: _T.ROTATE_270, 7: _T.TRANSVERSE, 8: _T.ROTATE_90}
@@ -79,6 +80,15 @@ def resize(pixels: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     while pixels.shape[1] >= 2 * size[0] and pixels.shape[0] >= 2 * size[1] and not np.any(np.mod(pixels.shape[:2], 2)):
         pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)  # OpenCV's fast path
     return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if size[0] < pixels.shape[1] else cv2.INTER_CUBIC)
+
+
+def blur(plane: np.ndarray, sigma: float) -> np.ndarray:
+    if sigma > 6:  # as smooth at a fraction of the cost
+        small = cv2.resize(
+            plane, [max(1, round(n * 3 / sigma)) for n in plane.shape[1::-1]], interpolation=cv2.INTER_AREA
+        )
+        return cv2.resize(cv2.GaussianBlur(small, (0, 0), 3), plane.shape[1::-1])
+    return cv2.GaussianBlur(plane, (0, 0), max(sigma, 0.3))
 
 
 def scaled(size: tuple[int, int], scale: float) -> tuple[int, int]:

@@ -87,6 +87,38 @@ class PaperSettings(PublishedSettings):
     distance_unit: float = _bounded(1 / 256, 1e-4, 1, "The length that counts as 1 in I_d, as a share of the side")
 
 
+@dataclass(frozen=True, kw_only=True)
+class GramSettings(_Checked):
+    steps: int = _bounded(24, 1, math.inf, "Optimising steps for each glyph")
+    side: int = 96  # pixels to a glyph's tile, as VGG sees it
+    rate: float = 1.5  # in the full tile's pixels
+    share: float = 1.4  # times the difference between the design and its match, since an outline can follow only part
+    content_weight: float = 0.08
+
+
+@dataclass(frozen=True, kw_only=True)
+class CycleSettings(_Checked):
+    """The rate, the betas and both weights are the paper's, and 1,500 steps are its shortest run."""
+
+    steps: int = _bounded(1500, 1, math.inf, "Training steps")
+    rate: float = 1e-4
+    betas: tuple[float, float] = (0.5, 0.9)
+    penalty_weight: float = 10
+    cycle_weight: float = 10
+    side: int = 64
+    batch: int = 4
+    transferred: int = 20  # glyphs from style transfer among the design's samples
+
+
+FONT_METHODS = ("match", "nst", "cyclegan")  # the first is the default
+MAX_SEED = 2**32 - 1
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed <= MAX_SEED:
+        raise UserError(f"The seed must be from 0 to {MAX_SEED}.")
+
+
 Settings = FastSettings | PaperSettings | ClipstylerSettings
 
 QUALITIES = ("draft", "standard", "best")

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import settings
 
+from benchmarks.browser import Visitor, chromium, running_app
 from fontclipstyler_core import Lettering, open_style, stylize
 from tests.signs import make_sign
 
@@ -32,3 +33,24 @@ def gold():
 @pytest.fixture(scope="session")
 def moss_run(sign, lettering):
     return list(stylize(sign.photo, lettering, "green moss", quality="draft"))
+
+
+@pytest.fixture(scope="session")
+def address():
+    with running_app() as (address, _):
+        yield address
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visitor(browser, address, sign_file):
+    page = browser.new_page(viewport={"width": 1400, "height": 1100})
+    visitor = Visitor(page, address)
+    visitor.upload(sign_file)
+    yield visitor
+    page.close()

@@ -1,11 +1,9 @@
 """The page, served by `python app.py`, in a real Chromium."""
 
 import numpy as np
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from benchmarks.browser import Visitor, chromium, running_app
 from fontclipstyler_core import Photo, open_mask, open_photo, open_style, save_mask
 from tests.signs import changed, make_sign, mean_colour, overlap
 
@@ -13,22 +11,6 @@ RECORD_FRAMES = """() => {
     window.frames_seen = new Set();
     setInterval(() => window.frames_seen.add(document.querySelector('#live img')?.src), 30);
 }"""
-
-
-@pytest.fixture(scope="module")
-def site():
-    with running_app() as address, chromium() as browser:
-        yield browser, address
-
-
-@pytest.fixture
-def visitor(site, sign_file):
-    browser, address = site
-    page = browser.new_page(viewport={"width": 1400, "height": 1100})
-    visitor = Visitor(page, address)
-    visitor.upload(sign_file)
-    yield visitor
-    page.close()
 
 
 def saved_mask(visitor):

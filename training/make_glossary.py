@@ -13,9 +13,9 @@ from pathlib import Path
 from fontclipstyler_core.styling.japanese import GLOSSARY, LONGEST_WORD, Kind
 
 # A word keeps one meaning, its commonest. But 金 is money before it is gold, and letters are made of the second.
-MATERIALS = set(
-    "gold silver copper iron steel wood stone rock glass paper cloth silk fur leather skin feather rose leaf "
-    "leopard tiger bread sugar candy ice snow fire sand clay rust rubber thread rope vine fluffy shell bark".split()
+MATERIALS = re.compile(
+    "gold|silver|copper|iron|steel|wood|stone|rock|glass|paper|cloth|silk|fur|leather|skin|feather|rose|leaf|"
+    "leopard|tiger|bread|sugar|candy|ice|snow|fire|sand|clay|rust|rubber|thread|rope|vine|fluffy|shell|bark"
 )
 UNWANTED = re.compile(r"\((arch|obs|obsc|ok|oK|ik|iK|vulg|X|derog|sl|shogi)\)")
 
@@ -57,7 +57,7 @@ def main() -> None:
             meanings[kind + stem].append((rank, meaning))
     rows = []
     for word, ranked in sorted(meanings.items()):
-        _, meaning = min(ranked, key=lambda pair: pair[0] - 2.5 * (pair[1] in MATERIALS))
+        _, meaning = min(ranked, key=lambda pair: pair[0] - 2.5 * bool(MATERIALS.fullmatch(pair[1])))
         rows.append(f"{word}\t{meaning}")
     GLOSSARY.write_bytes(lzma.compress("\n".join(rows).encode()))
 

@@ -4,11 +4,11 @@ python -m training.make_presets [NAME...]
 """
 
 import argparse
-from collections import deque
 
 import numpy as np
 
 from fontclipstyler_core import Lettering, Photo, open_style, paint, stylize
+from fontclipstyler_core.styling.loop import last
 from fontclipstyler_core.styling.style import PRESETS
 from training.typefaces import installed, set_line
 
@@ -44,7 +44,7 @@ def main() -> None:
     photo, lettering = Photo(np.dstack([np.maximum(mask, 38)] * 3)), Lettering.from_mask(mask)
     for name in options.names or PROMPTS:
         if not options.thumbnails:
-            (frame,) = deque(stylize(photo, lettering, PROMPTS[name]), maxlen=1)
+            frame = last(stylize(photo, lettering, PROMPTS[name]))
             assert frame.style
             frame.style.save(PRESETS / f"{name}.style")
         picture = paint(photo, lettering, open_style(PRESETS / f"{name}.style"))

@@ -5,7 +5,15 @@ from dataclasses import fields
 from pathlib import Path
 from typing import NoReturn
 
-from fontclipstyler_core.settings import METHODS, QUALITIES, ClipstylerSettings, Dials, PaperSettings
+from fontclipstyler_core.settings import (
+    DIALS,
+    FONT_METHODS,
+    METHODS,
+    QUALITIES,
+    ClipstylerSettings,
+    Dials,
+    PaperSettings,
+)
 
 # Each setting that has bounds is an option. Those left out keep the method's or the saved style's own value.
 TUNABLE = {
@@ -33,8 +41,16 @@ def line_prompt(text: str) -> tuple[list[int], str]:
     return line_numbers(numbers), prompt
 
 
+def box(text: str) -> list[int]:
+    try:
+        x0, y0, x1, y1 = (round(float(number)) for number in text.split(","))
+    except (ValueError, OverflowError):
+        raise argparse.ArgumentTypeError(f"expected four numbers such as 40,30,400,120, not {text!r}") from None
+    return [x0, y0, x1, y1]
+
+
 def parser() -> argparse.ArgumentParser:
-    root = _Parser(prog="fontclipstyler", description="Restyle the text in a photo from a prompt.")
+    root = _Parser(prog="fontclipstyler", description="Restyle, reword, erase or add the text in a photo.")
     commands = root.add_subparsers(dest="command", required=True)
 
     app = commands.add_parser("app", help="open the page")
@@ -47,9 +63,68 @@ def parser() -> argparse.ArgumentParser:
 
     stylize = commands.add_parser("stylize", help="restyle the text")
     _add_photo_options(stylize)
-    stylize.add_argument("--mask", type=Path, metavar="FILE", help="use these strokes, white on black")
     _add_look_options(stylize)
+
+    erase = commands.add_parser("erase", help="remove the text")
+    _add_photo_options(erase)
+
+    replace = commands.add_parser("replace", help="reword the text in its own look")
+    _add_text_options(replace)
+    where = replace.add_mutually_exclusive_group()
+    where.add_argument("--find", metavar="OLD", help="the words to replace (default: the largest line)")
+    where.add_argument("--box", type=box, metavar="X0,Y0,X1,Y1", help="replace what is in this box")
+    replace.add_argument("--line", type=int, metavar="N", help="only this line, as `mask` numbers them")
+    replace.add_argument("--reads", metavar="OLD", help="what the box or the line says, if that cannot be read")
+    for command in (stylize, erase, replace):
+        command.add_argument("--mask", type=Path, metavar="FILE", help="use these strokes, white on black")
+
+    write = commands.add_parser("write", help="add text")
+    _add_text_options(write)
+    where = write.add_mutually_exclusive_group(required=True)
+    where.add_argument("--box", type=box, metavar="X0,Y0,X1,Y1", help="fill this box")
+    where.add_argument("--along", type=Path, metavar="MASK", help="follow the white stroke in this picture")
+    write.add_argument("--color", metavar="C", help="a name or #rrggbb (default: black or white)")
+    write.add_argument("--vertical", action=argparse.BooleanOptionalAction, help="default: for Japanese in a tall box")
+
+    _add_font_options(commands.add_parser("font", help="make a Japanese font in the design of a Latin one"))
     return root
+
+
+def _add_text_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("photo", type=Path, metavar="PHOTO")
+    command.add_argument("-o", "--output", required=True, metavar="OUT")
+    command.add_argument("--text", required=True, metavar="NEW", help="in any script; it may have several lines")
+    command.add_argument("--font", metavar="FILE_OR_NAME", help="a font file, or an installed font")
+    look = command.add_argument_group("a style for the new text")
+    source = look.add_mutually_exclusive_group()
+    source.add_argument("--prompt", help="what its letters are made of")
+    source.add_argument("--style", metavar="FILE_OR_PRESET", help="a saved style or a preset")
+    _add_run_options(look)
+    for name in DIALS:
+        _add_setting(look, name)
+
+
+def _add_font_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--like", required=True, metavar="FONT_OR_PHOTO", help="a font's file or name, or a photo")
+    command.add_argument("--chars", required=True, metavar="TEXT", help="the characters that the font is to hold")
+    command.add_argument("-o", "--output", required=True, metavar="OUT.ttf")
+    command.add_argument("--method", choices=FONT_METHODS, default=FONT_METHODS[0])
+    command.add_argument("--plain", metavar="FILE_OR_NAME", help="the Japanese font to start from")
+    command.add_argument("--steps", type=int, metavar="N", help="of nst or cyclegan")
+    command.add_argument("--seed", type=int, default=0, metavar="N")
+    command.add_argument("--sheet", metavar="FILE", help="also save a picture of the glyphs")
+
+
+def _add_run_options(group: argparse._ArgumentGroup) -> None:
+    group.add_argument("--quality", choices=QUALITIES, default="standard")
+    group.add_argument("--seed", type=int, default=0, metavar="N")
+
+
+def _add_setting(group: argparse._ArgumentGroup, name: str) -> None:
+    setting = TUNABLE[name]
+    meaning, bounds = setting.metadata["meaning"], "{low:g}..{high:g}".format(**setting.metadata).replace("inf", "")
+    kind = int if setting.type is int else float
+    group.add_argument("--" + name.replace("_", "-"), type=kind, metavar=bounds, help=meaning)
 
 
 def _add_photo_options(command: argparse.ArgumentParser) -> None:
@@ -68,8 +143,7 @@ def _add_look_options(command: argparse.ArgumentParser) -> None:
         "--line-prompt", type=line_prompt, action="append", default=[], metavar="2=P", help="for some lines"
     )
     look.add_argument("--method", choices=METHODS, default="fast")
-    look.add_argument("--quality", choices=QUALITIES, default="standard")
-    look.add_argument("--seed", type=int, default=0, metavar="N")
+    _add_run_options(look)
     look.add_argument(
         "--variants", type=int, default=1, metavar="N", help="results for each prompt, from successive seeds"
     )
@@ -81,9 +155,5 @@ def _add_look_options(command: argparse.ArgumentParser) -> None:
 
     published = command.add_argument_group("for --method paper and clipstyler")
     published.add_argument("--vgg", choices=("vgg16", "vgg19"), help="vgg19 is the published network (default: vgg16)")
-    for name, setting in TUNABLE.items():
-        group = look if name == "steps" or hasattr(Dials, name) else published
-        meaning, bounds = setting.metadata["meaning"], "{low:g}..{high:g}".format(**setting.metadata).replace("inf", "")
-        group.add_argument(
-            "--" + name.replace("_", "-"), type=int if setting.type is int else float, metavar=bounds, help=meaning
-        )
+    for name in TUNABLE:
+        _add_setting(look if name == "steps" or name in DIALS else published, name)

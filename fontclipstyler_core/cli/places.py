@@ -6,8 +6,7 @@ from pathlib import Path
 
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import shortened
-
-PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif", ".avif", ".tif", ".tiff", ".bmp", ".gif"}
+from fontclipstyler_core.photo import PHOTO_SUFFIXES, save_options
 
 
 def list_photos(arguments: Iterable[Path]) -> list[Path]:
@@ -52,6 +51,12 @@ class Places:
             paths.append(path)
         return paths
 
+    def for_pictures(self, output: str, stems: Sequence[str], *, folder: bool = False) -> list[Path]:
+        paths = self.assign(output, stems, ".png", folder=folder)
+        for path in paths:
+            save_options(path)
+        return paths
+
     def _claim(self, path: Path) -> bool:
         free = _identity(path) not in self.taken
         self.taken.add(_identity(path))
@@ -59,4 +64,4 @@ class Places:
 
 
 def _identity(path: Path) -> str:
-    return str(path.resolve()).casefold()  # many disks do not tell upper case from lower
+    return os.path.realpath(path).casefold()  # many disks do not tell upper case from lower

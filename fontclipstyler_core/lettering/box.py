@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from fontclipstyler_core.photo import resize, scaled
+
 UPRIGHT_RATIO = 1.4  # a box taller than this times its width holds a vertical line, not one narrow letter
 
 
@@ -76,6 +78,24 @@ class Box:
         first = np.clip(np.floor(corners.min(0)), 0, np.subtract(shape[:2], 1)).astype(int)
         last = np.clip(np.ceil(corners.max(0)) + 1, first + 1, shape[:2]).astype(int)
         return slice(int(first[0]), int(last[0])), slice(int(first[1]), int(last[1]))
+
+    def from_strip(self, scale: float, shape: tuple[int, ...]) -> np.ndarray:
+        """The (2, 3) matrix from the x and y of a strip of this shape, centred on the box, to the photo's."""
+        turn = self.axes.T / scale
+        return np.column_stack([turn, (self.x, self.y) - turn @ ((shape[1] - 1) / 2, (shape[0] - 1) / 2)])
+
+    def straightened(self, pixels: np.ndarray, scale: float, shape: tuple[int, int]) -> np.ndarray:
+        """A level strip of this shape around the box's centre, with `scale` of its pixels to one of the photo's."""
+        rows, columns = replace(self, length=shape[1] / scale + 4, height=shape[0] / scale + 4).window(pixels.shape)
+        window = pixels[rows, columns]
+        source = resize(window, scaled(window.shape[1::-1], scale)) if scale < 0.8 else window
+        shrink = np.divide(source.shape[1::-1], window.shape[1::-1])
+        matrix = self.from_strip(scale, shape)
+        matrix[:, 2] -= (columns.start - 0.5, rows.start - 0.5)
+        matrix *= shrink[:, None]
+        matrix[:, 2] -= 0.5
+        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(source, matrix, shape[::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
     def fill(self, picture: np.ndarray, value: int) -> None:
         cv2.fillConvexPoly(picture, self.corners.round().astype(np.int32), (value,))

@@ -21,12 +21,16 @@ BLANK = 12  # a cell with no edge stronger than this, of 255, holds no text
 
 
 @cache
-def _detector() -> Any:
+def ocr() -> Any:
     from rapidocr import RapidOCR  # slow to import
 
     # Lower than its own thresholds, since MaskNet gives each box a second opinion.
-    reader = RapidOCR(params={"Global.log_level": "error", "Det.thresh": 0.2, "Det.box_thresh": 0.3})
-    return reader._load_det_model()  # detection alone: the whole pipeline drops the scripts that it cannot read
+    return RapidOCR(params={"Global.log_level": "error", "Det.thresh": 0.2, "Det.box_thresh": 0.3})
+
+
+@cache
+def _detector() -> Any:
+    return ocr()._load_det_model()  # detection alone: the whole pipeline drops the scripts that it cannot read
 
 
 def detect_at(pixels: np.ndarray, scale: float) -> list[tuple[Box, float]]:

@@ -10,6 +10,7 @@ import numpy as np
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.lettering import grouping
 from fontclipstyler_core.lettering.box import Box
+from fontclipstyler_core.photo import Photo
 
 SLENDEREST = 30  # letter heights to a stroke's width, in a hairline font
 
@@ -41,6 +42,28 @@ class Line:
         height = min(max(extents), 1.5 * largest_stroke, SLENDEREST * stroke_width)
         return cls(Box(x, y, length, across, frame.angle), left, top, strokes, float(height), stroke_width)
 
+    @classmethod
+    def joined(cls, lines: Sequence["Line"], size: tuple[int, int]) -> "Line":
+        """One line of these, which reads as the first does, in a photo of this size."""
+        return cls.measure(Lettering(size, tuple(lines)).mask, 0, 0, lines[0].box.angle).cropped()
+
+    def cropped(self) -> "Line":
+        left, top, width, height = cv2.boundingRect(self.strokes)
+        strokes = self.strokes[top : top + height, left : left + width].copy()
+        return replace(self, left=self.left + left, top=self.top + top, strokes=strokes)
+
+    def without(self, other: "Line") -> "Line | None":
+        """What is left once the other's strokes are taken away, if anything is."""
+        gone = draw_lines([other], self.window)
+        if not (gone > 127).any():
+            return self
+        strokes = self.strokes * (gone == 0)
+        return Line.measure(strokes, self.left, self.top, self.box.angle).cropped() if strokes.max() > 127 else None
+
+    @property
+    def prominence(self) -> float:
+        return self.height**2 * self.box.length
+
     @property
     def window(self) -> tuple[slice, slice]:
         rows, columns = self.strokes.shape
@@ -65,7 +88,11 @@ class Lettering:
             fringe = cv2.dilate(own, np.ones((3, 3), np.uint8)) & (owners[window] == 0)
             angle = boxes[owner - 1].angle if owner <= len(boxes) else None
             lines.append(Line.measure(mask[window] * (own | fringe), left, top, angle))
-        return cls((mask.shape[1], mask.shape[0]), _reading_order(lines))
+        return cls.of((mask.shape[1], mask.shape[0]), lines)
+
+    @classmethod
+    def of(cls, size: tuple[int, int], lines: Iterable[Line]) -> "Lettering":
+        return cls(size, _reading_order(lines))
 
     @cached_property
     def mask(self) -> np.ndarray:
@@ -75,6 +102,10 @@ class Lettering:
     @property
     def boxes(self) -> list[Box]:
         return [line.box for line in self.lines]
+
+    @property
+    def largest(self) -> Line:
+        return max(self.lines, key=lambda line: line.prominence)
 
     def select(self, numbers: Iterable[int]) -> "Lettering":
         """Only the lines with these numbers, counted from 1."""
@@ -114,6 +145,13 @@ class Lettering:
         return self.redrawn(mask)
 
 
+def require_strokes(photo: Photo, lettering: Lettering) -> None:
+    if lettering.size != photo.size:
+        raise UserError("The lettering was found in a photo of another size. Find it again in this one.")
+    if not lettering.lines:
+        raise UserError("No text was found in the photo. Brush over the letters in the app, or give a mask.")
+
+
 def draw_lines(lines: Iterable[Line], window: tuple[slice, slice]) -> np.ndarray:
     """These lines' mask in some rows and columns of the photo."""
     rows, columns = window
@@ -134,7 +172,7 @@ def signed_distance(strokes: np.ndarray) -> np.ndarray:
     return whole_pixels - solid + strokes * np.float32(1 / 255)
 
 
-def _reading_order(lines: list[Line]) -> tuple[Line, ...]:
+def _reading_order(lines: Iterable[Line]) -> tuple[Line, ...]:
     """From the top down, and from the left among lines that are level."""
     rows: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.box.y):

@@ -12,7 +12,7 @@ from fontclipstyler_core import hardware
 from fontclipstyler_core.files import WEIGHTS
 from fontclipstyler_core.lettering.box import Box
 from fontclipstyler_core.lettering.masknet import STRIDE, MaskNet
-from fontclipstyler_core.photo import resize, scaled
+from fontclipstyler_core.photo import resize
 
 STRIP_HEIGHTS = (64, 96)  # those that MaskNet was trained on; the taller is for lines with detail to fill it
 MAX_STRIP_WIDTH = 4096
@@ -50,16 +50,7 @@ class Strip:
         height = STRIP_HEIGHTS[bool(outer.height > np.mean(STRIP_HEIGHTS))]
         scale = min(height / outer.height, MAX_STRIP_WIDTH / outer.length)
         width = int(np.ceil(outer.length * scale / STRIDE)) * STRIDE
-        rows, columns = replace(outer, length=width / scale + 4, height=height / scale + 4).window(pixels.shape)
-        window = pixels[rows, columns]
-        source = resize(window, scaled(window.shape[1::-1], scale)) if scale < 0.8 else window
-        shrink = np.divide(source.shape[1::-1], window.shape[1::-1])
-        matrix = _strip_to_photo(box, scale, (height, width))
-        matrix[:, 2] -= (columns.start - 0.5, rows.start - 0.5)
-        matrix *= shrink[:, None]
-        matrix[:, 2] -= 0.5
-        flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-        strip = cv2.warpAffine(source, matrix, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        strip = box.straightened(pixels, scale, (height, width))
         logits = _label(strip)
         if height > STRIP_HEIGHTS[0]:  # from farther off, MaskNet sees more of a wide stroke's surroundings
             smaller = max(1, round(width * STRIP_HEIGHTS[0] / height / STRIDE)) * STRIDE, STRIP_HEIGHTS[0]
@@ -114,7 +105,7 @@ class Strip:
 
     def to_photo(self) -> np.ndarray:
         """The (2, 3) matrix from this strip's x and y to the photo's."""
-        return _strip_to_photo(self.box, self.scale, self.logits.shape)
+        return self.box.from_strip(self.scale, self.logits.shape)
 
     def draw(self, mask: np.ndarray, pixels: np.ndarray) -> None:
         """Add the strokes to the photo's (H, W) uint8 mask."""
@@ -161,8 +152,3 @@ class Strip:
         logits[rows, columns] += SNAP_WEIGHT * vote * outline[at]
         smooth = cv2.GaussianBlur(logits.clip(-5, 5), (0, 0), max(0.6, 0.2 / self.scale))
         return smooth * max(0.14, 0.04 / self.scale) + 0.5
-
-
-def _strip_to_photo(box: Box, scale: float, shape: tuple[int, ...]) -> np.ndarray:
-    turn = box.axes.T / scale
-    return np.column_stack([turn, (box.x, box.y) - turn @ ((shape[1] - 1) / 2, (shape[0] - 1) / 2)])

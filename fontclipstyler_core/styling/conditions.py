@@ -6,8 +6,7 @@ import cv2
 import numpy as np
 
 from fontclipstyler_core.lettering.lines import Line
-from fontclipstyler_core.photo import resize
-from fontclipstyler_core.styling.geometry import blur
+from fontclipstyler_core.photo import blur, resize
 
 SHARP = 0.8  # the blur of a crisp photo's edges, which drawn edges already have
 MAX_BLUR = 0.1  # of a stroke's width: past it, the material would be lost
@@ -39,21 +38,28 @@ def observe(pixels: np.ndarray, strokes: np.ndarray, line: Line, size: tuple[int
     # Only where both the letters and the sign are darker is it shade, not paint.
     shade = np.exp(0.8 * np.maximum(light(inside), light(outside)).clip(-0.7, 0)).astype(np.float32)
 
-    step = max(1, int(line.height / 100))  # a sample of the rows and columns will do
-    solid = (strokes > 127).view(np.uint8)
+    extra = min(np.sqrt(max(edge_blur(pixels, strokes, line) ** 2 - SHARP**2, 0)), MAX_BLUR * line.stroke_width)
+    return Conditions(shade, mean(outside), float(extra * scale), grain_of(grey[:: _step(line)]) * min(1, scale))
+
+
+def _step(line: Line) -> int:
+    return max(1, int(line.height / 100))  # a sample of the rows will do
+
+
+def grain_of(grey: np.ndarray) -> float:
+    """The deviation of the noise in (h, w) levels of 255, as a share of white."""
+    roughness = np.abs(np.diff(grey.astype(np.int16), 2, axis=1))
+    return min(float(np.percentile(roughness, 35)) / 255 * 0.9, MAX_GRAIN) if roughness.size else 0.0
+
+
+def edge_blur(pixels: np.ndarray, strokes: np.ndarray, line: Line) -> float:
+    """The sigma of the blur on the strokes' sides: a step's height over its steepest slope."""
+    solid, step = (strokes > 127).view(np.uint8), _step(line)
     # In the channel that shows the letters best: they may differ from the sign in hue alone.
     contrast = np.subtract(cv2.mean(pixels, solid), cv2.mean(pixels, 1 - solid))
-    softness = _edge_blur(pixels[..., np.abs(contrast[:3]).argmax()], solid, line.stroke_width, step)
-    extra = min(np.sqrt(max(softness**2 - SHARP**2, 0)), MAX_BLUR * line.stroke_width)
-    roughness = np.abs(np.diff(grey[::step].astype(np.int16), 2, axis=1))
-    grain = min(float(np.percentile(roughness, 35)) / 255 * 0.9, MAX_GRAIN) if roughness.size else 0.0
-    return Conditions(shade, mean(outside), float(extra * scale), grain * min(1, scale))
-
-
-def _edge_blur(grey: np.ndarray, solid: np.ndarray, stroke_width: float, step: int) -> float:
-    """The sigma of the blur on the strokes' sides: a step's height over its steepest slope."""
+    grey = pixels[..., np.abs(contrast[: pixels.shape[2]]).argmax()]
     rows, columns = np.nonzero(np.diff(solid[::step], axis=1))
-    radius = int(np.clip(stroke_width / 2, 2, 16))
+    radius = int(np.clip(line.stroke_width / 2, 2, 16))
     across = (columns[:, None] + np.arange(-radius, radius + 2)).clip(0, grey.shape[1] - 1)
     profiles = grey[rows[:, None] * step, across].astype(np.float32)
     profiles = profiles[np.ptp(profiles, axis=1) > 25]

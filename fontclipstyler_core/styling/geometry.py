@@ -7,6 +7,7 @@ import numpy as np
 from torch import Tensor
 
 from fontclipstyler_core.lettering.lines import Line, signed_distance
+from fontclipstyler_core.photo import blur
 
 MAX_REACH = 0.42  # of the letters' height, at full spread; the background promise allows a half
 MIN_REACH = 2.0  # pixels, at no spread: enough to cover the old letters' soft edge
@@ -53,15 +54,6 @@ def airiness(line: Line) -> float:
 def tile_size(line: Line) -> float:
     """In pixels. Finer strokes get a finer material, down to where its features would be lost."""
     return max(TILE_SPAN * line.height * float(np.clip(line.stroke_width / line.height / BOLD, 0.3, 1.5)) ** 0.5, 40)
-
-
-def blur(plane: np.ndarray, sigma: float) -> np.ndarray:
-    if sigma > 6:  # as smooth at a fraction of the cost
-        small = cv2.resize(
-            plane, [max(1, round(n * 3 / sigma)) for n in plane.shape[1::-1]], interpolation=cv2.INTER_AREA
-        )
-        return cv2.resize(cv2.GaussianBlur(small, (0, 0), 3), plane.shape[1::-1])
-    return cv2.GaussianBlur(plane, (0, 0), max(sigma, 0.3))
 
 
 def smoothstep(plane: np.ndarray) -> np.ndarray:

@@ -1,9 +1,10 @@
 """The one optimising loop, and the frames that it streams."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import torch
 from torch import Tensor
@@ -11,12 +12,16 @@ from torch import Tensor
 from fontclipstyler_core.photo import Photo, fitted
 from fontclipstyler_core.styling.style import Style
 
+T = TypeVar("T")
 
-class Method(Protocol):
-    """A network and its losses. The network's output is a style, or a whole picture."""
 
-    steps: int
+class Descent(Protocol):
+    """A network and its losses."""
+
     optimiser: torch.optim.Adam
+
+    @property
+    def steps(self) -> int: ...
 
     def output(self) -> Any: ...
 
@@ -24,6 +29,10 @@ class Method(Protocol):
 
     def rate(self, step: int) -> float:
         """The share of its learning rate that each parameter has at this step, from 0."""
+
+
+class Method(Descent, Protocol):
+    """One whose output is a style, or a whole picture."""
 
     def picture(self, output: Any, size: tuple[int, int]) -> Photo: ...
 
@@ -59,6 +68,16 @@ class Frame:
 
 
 def optimise(method: Method, size: tuple[int, int]) -> Iterator[Frame]:
+    return (Frame(step, method.steps, size, method, output, loss) for step, output, loss in descend(method))
+
+
+def last(frames: Iterable[T]) -> T:
+    """Run to the end, keeping no earlier frame."""
+    return deque(frames, maxlen=1)[0]
+
+
+def descend(method: Descent) -> Iterator[tuple[int, Any, Tensor]]:
+    """After each step: its number from 1, the output, and the loss."""
     schedule = torch.optim.lr_scheduler.LambdaLR(method.optimiser, method.rate)
     with torch.enable_grad():
         output = method.output()
@@ -70,4 +89,4 @@ def optimise(method: Method, size: tuple[int, int]) -> Iterator[Frame]:
             method.optimiser.step()
             schedule.step()
             output = method.output()
-        yield Frame(step + 1, method.steps, size, method, output.detach(), loss.detach())
+        yield step + 1, output.detach(), loss.detach()

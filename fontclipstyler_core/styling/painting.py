@@ -8,18 +8,10 @@ import torch
 from PIL import Image
 from torch import Tensor
 
-from fontclipstyler_core.errors import UserError
-from fontclipstyler_core.lettering.lines import Lettering
+from fontclipstyler_core.lettering.lines import Lettering, require_strokes
 from fontclipstyler_core.photo import Photo
 from fontclipstyler_core.styling.patch import Patch, surface_at, texels
 from fontclipstyler_core.styling.style import Style
-
-
-def require_strokes(photo: Photo, lettering: Lettering) -> None:
-    if lettering.size != photo.size:
-        raise UserError("The lettering was found in a photo of another size. Find it again in this one.")
-    if not lettering.lines:
-        raise UserError("No text was found in the photo. Brush over the letters in the app, or give a mask.")
 
 
 def paint(photo: Photo, lettering: Lettering, style: Style, onto: Photo | None = None) -> Photo:

@@ -9,10 +9,10 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from fontclipstyler_core.lettering.lines import Lettering, Line, draw_lines, signed_distance
-from fontclipstyler_core.photo import Photo, resize, scaled
+from fontclipstyler_core.photo import Photo, blur, resize, scaled
 from fontclipstyler_core.styling import shader
 from fontclipstyler_core.styling.conditions import Conditions, observe
-from fontclipstyler_core.styling.geometry import Maps, airiness, blur, reach, survey, tile_size
+from fontclipstyler_core.styling.geometry import Maps, airiness, reach, survey, tile_size
 from fontclipstyler_core.styling.style import Style
 
 SURVEY_HEIGHT = (48, 112)  # letters are surveyed between these heights: the maps are smooth

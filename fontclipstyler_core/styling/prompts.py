@@ -38,11 +38,17 @@ class Aim:
     letters: Tensor  # for views of letters made of it
 
 
-def check_prompt(prompt: str) -> str:
-    """The prompt, tidied. Refuses one that is empty, or that CLIP would not read to its end."""
+def require_prompt(prompt: str) -> str:
+    """The prompt, tidied. This much needs no model."""
     prompt = " ".join(unicodedata.normalize("NFKC", prompt.encode(errors="ignore").decode()).split())
     if not prompt:
         raise UserError("The prompt is empty. Say what the letters should be made of, such as “molten gold”.")
+    return prompt
+
+
+def check_prompt(prompt: str) -> str:
+    """The prompt, tidied. Refuses one that is empty, or that CLIP would not read to its end."""
+    prompt = require_prompt(prompt)
     if len(prompt) > MAX_CHARACTERS or _count_tokens(prompt) > clip.CONTEXT:
         raise UserError("The prompt is too long: CLIP reads about 60 words (75 tokens). Shorten it.")
     return prompt

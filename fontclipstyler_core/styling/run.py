@@ -9,15 +9,13 @@ import torch
 
 from fontclipstyler_core import hardware
 from fontclipstyler_core.errors import UserError
-from fontclipstyler_core.lettering.lines import Lettering
+from fontclipstyler_core.lettering.lines import Lettering, require_strokes
 from fontclipstyler_core.photo import Photo
-from fontclipstyler_core.settings import FastSettings, PaperSettings, choose_settings
+from fontclipstyler_core.settings import FastSettings, PaperSettings, check_seed, choose_settings
 from fontclipstyler_core.styling.fast import Fast
 from fontclipstyler_core.styling.loop import Frame, optimise
-from fontclipstyler_core.styling.painting import require_strokes
 from fontclipstyler_core.styling.prompts import aim_at, check_prompt
 
-MAX_SEED = 2**32 - 1
 # The time of one step, in billions of operations at the speed of `_gigaflops`: a draft, then a full run.
 STEP_COSTS = {"fast": (20, 26), "paper": (100, 400), "clipstyler": (170, 1800)}
 
@@ -39,8 +37,7 @@ def stylize(
     Bad input raises UserError here, before any frame is asked for.
     """
     settings, dials = choose_settings(method, quality, **changes)
-    if not 0 <= seed <= MAX_SEED:
-        raise UserError(f"The seed must be from 0 to {MAX_SEED}.")
+    check_seed(seed)
     prompt = None if reference is not None and not (prompt or "").strip() else check_prompt(prompt or "")
     if method != "clipstyler":  # which styles the whole picture, text or none
         require_strokes(photo, lettering)

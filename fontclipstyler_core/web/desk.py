@@ -4,11 +4,15 @@ import pickle
 import secrets
 import shutil
 import tempfile
+import time
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
+
+from fontclipstyler_core.errors import UserError
 
 
 @cache
@@ -32,16 +36,36 @@ class Desk:
         path.write_bytes(pickle.dumps(value, protocol=5))
         return path
 
-    @property
-    def stop_flag(self) -> Path:
-        """A file that exists once the visitor has pressed Stop."""
+    def stop_flag(self, run: str) -> Path:
+        """A file that exists once the visitor has pressed this run's Stop, or has left."""
         self.folder.mkdir(exist_ok=True)
-        return self.folder / "stop"
+        _flags.setdefault(self.folder, set()).add(flag := self.folder / f"stop {run}")
+        return flag
+
+
+_flags: dict[Path, set[Path]] = {}
+
+
+def leave(request: gr.Request) -> None:
+    """Stop the runs of a tab that has closed."""
+    for flag in _flags.pop(Desk(request).folder, ()):
+        flag.touch()
+
+
+def sweep(age: float) -> None:
+    """Delete the desks on which nothing has been put for this many seconds."""
+    for folder in Path(_root().name).iterdir():
+        with suppress(FileNotFoundError):
+            if time.time() - folder.stat().st_mtime > age:
+                _flags.pop(folder, None)
+                shutil.rmtree(folder)
 
 
 @lru_cache(maxsize=8)
 def recall(path: Path) -> Any:
     """A value that `keep` wrote. These paths never come from a browser."""
+    if not path.exists():
+        raise UserError("This page's files have been deleted after a day's rest. Upload the photo again.")
     return pickle.loads(path.read_bytes())
 
 

@@ -10,14 +10,15 @@ from typing import Any
 import cv2
 import numpy as np
 
-from fontclipstyler_core.lettering.lines import Lettering
+from fontclipstyler_core.editing.edit import Edit
+from fontclipstyler_core.lettering.lines import Lettering, Line
 from fontclipstyler_core.lettering.overlay import INCLUDED
 from fontclipstyler_core.lettering.scribble import find_near
 from fontclipstyler_core.photo import Photo, resize, scaled
 from fontclipstyler_core.web.desk import Desk, recall
 
 CANVAS = (1024, 768)  # the same for every photo: the editor misplaces the mask when its canvas changes
-SCRIBBLE = (0, 200, 255)
+SCRIBBLE, PLACE = (0, 200, 255), (0, 230, 60)
 MASK_OPACITY, BRUSH_OPACITY = 0.6, 0.8
 ERASED, ADDED, PARKED = 1, 2, 3  # the last is added to a line that is left out
 
@@ -32,6 +33,7 @@ class Draft:
     thickness: float = 0.0
     brushed_path: Path | None = None  # screen-sized: 0, ERASED, ADDED or PARKED
     shown_path: Path | None = None  # screen-sized: the opacity of the layer that the editor was given
+    earlier: "Draft | None" = None  # before the last edit
 
     @property
     def photo(self) -> Photo:
@@ -69,6 +71,35 @@ class Draft:
             chosen = chosen.redrawn(cv2.subtract(chosen.mask, erased)).thickened(self.thickness)
         return chosen.redrawn(np.maximum(cv2.subtract(chosen.mask, erased), self._enlarged(self.brushed == ADDED)))
 
+    def everything(self) -> Lettering:
+        """The corrected lines, and those that are left out."""
+        corrected = self.corrected()
+        return Lettering.of(corrected.size, (*corrected.lines, *corrected.left_out))
+
+    def after(self, edit: Edit, others: list[Line], desk: Desk) -> "Draft":
+        """The draft of an edit's result, with the edit's lines chosen and the others left out."""
+        lettering = Lettering.of(edit.picture.size, (*edit.lettering.lines, *others))
+        left_out, path = (
+            frozenset(n for n, line in enumerate(lettering.lines, 1) if line in others),
+            desk.keep(lettering),
+        )
+        return Draft(self.name, desk.keep(edit.picture), path, path, left_out, earlier=self)
+
+    def _layer(self, editor: dict[str, Any] | None) -> np.ndarray | None:
+        # Two values in quick succession leave the editor with two layers, of which the last takes the brush.
+        layers = editor["layers"] if editor else []
+        return layers[-1][self.window].astype(np.int16) if layers and layers[-1].shape[1::-1] == CANVAS else None
+
+    def marked(self, editor: dict[str, Any] | None) -> np.ndarray:
+        """A full-size mask of where the visitor has brushed in green."""
+        layer = self._layer(editor)
+        green = (
+            (layer[..., 3] > 60) & (layer[..., 1] > layer[..., [0, 2]].max(2))
+            if layer is not None
+            else self.brushed & 0
+        )
+        return self._enlarged(green)
+
     def _enlarged(self, marks: np.ndarray) -> np.ndarray:
         """Screen-sized marks as a full-size mask with a smooth, crisp edge."""
         soft = resize(cv2.GaussianBlur(marks.astype(np.uint8) * 255, (0, 0), 0.7), self.photo.size)
@@ -81,22 +112,20 @@ class Draft:
         background[self.window] = cv2.cvtColor(resize(self.photo.seen, self.screen), cv2.COLOR_RGB2RGBA)
         opacity = np.ceil(resize(self.corrected().mask, self.screen) * MASK_OPACITY).astype(np.uint8)
         layer[..., :3], layer[(*self.window, 3)] = INCLUDED, opacity
-        return replace(self, shown_path=desk.keep(opacity)), {
-            "background": background,
-            "layers": [layer],
-            "composite": None,
-        }
+        files = [desk.place(name) for name in ("photo.png", "mask.png")]
+        for planes, path in zip((background, layer), files, strict=True):  # several times quicker than Gradio's saving
+            Photo(planes[..., :3], planes[..., 3]).save(path)
+        value = {"background": str(files[0]), "layers": [str(files[1])], "composite": None}
+        return replace(self, shown_path=desk.keep(opacity)), value
 
     def edited(self, editor: dict[str, Any] | None, desk: Desk) -> "Draft":
         """With what the visitor has brushed, erased and scribbled since the editor was given its value."""
-        layers = editor["layers"] if editor else []
-        if not layers or self.shown_path is None or layers[-1].shape[1::-1] != CANVAS:
+        if (layer := self._layer(editor)) is None or self.shown_path is None:
             return self
-        # Two values in quick succession leave the editor with two layers, of which the last takes the brush.
-        layer, before = layers[-1][self.window].astype(np.int16), recall(self.shown_path).astype(np.int16)
-        opacity = layer[..., 3]
-        scribbled = (opacity > 60) & (layer[..., 1] > layer[..., 0])
-        near_scribble = cv2.dilate(scribbled.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
+        opacity, before = layer[..., 3], recall(self.shown_path).astype(np.int16)
+        not_pink = (opacity > 60) & (layer[..., 1] > layer[..., 0])
+        scribbled = not_pink & (layer[..., 2] > layer[..., 1])
+        near_scribble = cv2.dilate(not_pink.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)
         brushed = self.brushed.copy()
         brushed[(before > 8) & (opacity < before // 2)] = ERASED
         brushed[(opacity > np.maximum(before + 25, 100)) & ~near_scribble] = ADDED

@@ -1,6 +1,8 @@
-"""The first half of the page: the photo and its mask."""
+"""The photo and its mask, which every tab works on."""
 
+import threading
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -9,22 +11,46 @@ import gradio as gr
 import fontclipstyler_core as core
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import EXAMPLES, shortened
+from fontclipstyler_core.lettering.lines import Lettering
 from fontclipstyler_core.lettering.overlay import INCLUDED, number_lines
-from fontclipstyler_core.photo import fitted
+from fontclipstyler_core.photo import Photo, fitted
 from fontclipstyler_core.web.desk import Desk, clear
-from fontclipstyler_core.web.draft import BRUSH_OPACITY, CANVAS, SCRIBBLE, Draft
+from fontclipstyler_core.web.draft import BRUSH_OPACITY, CANVAS, PLACE, SCRIBBLE, Draft
 from fontclipstyler_core.web.messages import reporting, tell, telling
 from fontclipstyler_core.web.widgets import PRIVATE, Downloads, Updates, thumbnails
 
 NO_TEXT = "No text was found in this photo. Brush over the letters, or scribble over them in blue."
-HINT = "**Pink** paints the mask. A rough **blue** scribble over missed text finds its strokes."
+HINT = "**Pink** paints the mask. A **blue** scribble over missed text finds it. **Green** marks where to write."
 QUEUE: dict[str, Any] = {"concurrency_id": "mask", **PRIVATE}  # its own, so a mask never waits behind a run
+
+
+def _studied(path: Path) -> tuple[Photo, Lettering]:
+    photo = core.open_photo(path)
+    return photo, core.find_lettering(photo)
+
+
+_remembered, _studying = cache(_studied), threading.Lock()
+
+
+def example(path: Path) -> tuple[Photo, Lettering]:
+    with _studying:  # the first visitor may come while the server is still on it
+        return _remembered(path)
 
 
 def require(draft: Draft | None) -> Draft:
     if draft is None:
         raise UserError("Upload a photo first, or click an example.")
     return draft
+
+
+def ready(draft: Draft | None, editor: dict, desk: Desk, *, needs_text: bool = True) -> tuple[Draft, Lettering]:
+    """The photo and its mask as they are now."""
+    draft = require(draft).edited(editor, desk)
+    lettering = draft.corrected()
+    if needs_text and not lettering.lines:
+        empty = "The mask is empty. Choose a line, brush over some letters, or reset the mask."
+        raise UserError(empty if draft.lettering.lines else NO_TEXT)
+    return draft, lettering
 
 
 class Masking:
@@ -37,11 +63,11 @@ class Masking:
         self.example_gallery = thumbnails(
             "examples", [photo.resized(fitted(photo.size, 200)).pixels for photo in photos]
         )
-        gr.Markdown("### 2 · Letters to restyle")
+        gr.Markdown("### 2 · Letters to work on")
         with gr.Tabs():
             with gr.Tab("Brush"):
                 colours: list[Any] = [
-                    ("#{:02x}{:02x}{:02x}".format(*rgb), BRUSH_OPACITY) for rgb in (INCLUDED, SCRIBBLE)
+                    ("#{:02x}{:02x}{:02x}".format(*rgb), BRUSH_OPACITY) for rgb in (INCLUDED, SCRIBBLE, PLACE)
                 ]
                 self.editor = gr.ImageEditor(
                     label="Mask",
@@ -104,11 +130,10 @@ class Masking:
     def show(self, draft: Draft, request: gr.Request) -> Updates:
         draft, editor = draft.shown(Desk(request))
         lines = number_lines(draft.photo, draft.lettering, draft.left_out, max(CANVAS)).pixels
-        return {self.draft: draft, self.editor: editor, self.lines: lines}
+        return {self.draft: draft, self.editor: editor, self.lines: lines, self.thickness: draft.thickness}
 
     def open(self, path: Path, request: gr.Request) -> Updates:
-        photo, desk = core.open_photo(path), Desk(request)
-        lettering = core.find_lettering(photo)
+        (photo, lettering), desk = (example if path in self.examples else _studied)(path), Desk(request)
         if not lettering.lines:
             tell(NO_TEXT)
         found = desk.keep(lettering)
@@ -128,8 +153,10 @@ class Masking:
 
     def start_over(self, draft: Draft | None, request: gr.Request, lettering: Path | None = None) -> Updates:
         draft = require(draft)
-        fresh = Draft(draft.name, draft.photo_path, draft.found_path, lettering or draft.found_path)
-        return self.show(fresh, request) | {self.thickness: 0}
+        fresh = Draft(
+            draft.name, draft.photo_path, draft.found_path, lettering or draft.found_path, earlier=draft.earlier
+        )
+        return self.show(fresh, request)
 
     def use_mask(self, draft: Draft | None, path: str, request: gr.Request) -> Updates:
         lettering = core.find_lettering(require(draft).photo, core.open_mask(path))

@@ -1,38 +1,66 @@
-"""The page: its two halves side by side, and the server."""
+"""The page as a whole, and the server."""
 
+import threading
+import time
 from pathlib import Path
 
 import gradio as gr
 
 from fontclipstyler_core.errors import UserError
-from fontclipstyler_core.web import warming
-from fontclipstyler_core.web.masking import Masking
+from fontclipstyler_core.files import EXAMPLES
+from fontclipstyler_core.web import desk, limits, warming
+from fontclipstyler_core.web.endpoint import add_endpoint
+from fontclipstyler_core.web.fontmaking import FontMaking
+from fontclipstyler_core.web.masking import Masking, example
+from fontclipstyler_core.web.reworking import Reworking
 from fontclipstyler_core.web.styling import Styling
+from fontclipstyler_core.web.viewer import Viewer
 from fontclipstyler_core.web.widgets import PRIVATE, Downloads
 
-MAX_UPLOAD = "400mb"  # a 64-megapixel TIFF of 16 bits
-DAY = 24 * 3600
+SWEEP_SECONDS = 3600
 
 
 def build_page() -> gr.Blocks:
-    with gr.Blocks(title="FontCLIPstyler", analytics_enabled=False, fill_width=True, delete_cache=(3600, DAY)) as page:
+    deletion = SWEEP_SECONDS, limits.KEPT_SECONDS
+    with gr.Blocks(title="FontCLIPstyler", analytics_enabled=False, fill_width=True, delete_cache=deletion) as page:
         gr.Markdown(
-            "# FontCLIPstyler\nRestyle the lettering in a photo. The rest of it stays as it was.", elem_id="title"
+            "# FontCLIPstyler\nChange the lettering in a photo. The rest of it stays as it was.", elem_id="title"
         )
-        with gr.Row():
-            with gr.Column(scale=5, min_width=320):
-                masking = Masking()
-            with gr.Column(scale=7, min_width=320):
-                styling = Styling(masking)
+        with gr.Tabs(elem_id="top"):
+            with gr.Tab("Edit a photo"), gr.Row():
+                with gr.Column(scale=5, min_width=320):
+                    masking = Masking()
+                with gr.Column(scale=7, min_width=320):
+                    gr.Markdown("### 3 · What to do with them")
+                    with gr.Tabs(elem_id="jobs"):
+                        styling, reworking = Styling(masking), Reworking(masking)
+                    reworking.add_font_choice()
+                    viewer = Viewer(masking)
+                    styling.add_presets()
+            with gr.Tab("Make a font"):
+                font_making = FontMaking()
         downloads = Downloads()
         masking.connect(page, downloads)
-        styling.connect(downloads)
+        viewer.connect(downloads)
+        styling.connect(viewer)
+        reworking.connect(viewer, styling.tab)
+        font_making.connect(downloads, reworking.font_file)
+        add_endpoint()
         masking.draft.change(warming.warm_up, **PRIVATE)  # only once the page is up, which it would slow
-    return page
+        page.unload(desk.leave)
+    return page.queue(max_size=8 * limits.MAX_WAITING)
+
+
+def _keep_house() -> None:
+    example(min(EXAMPLES.glob("*.jpg")))  # which every visit starts with
+    while True:
+        time.sleep(SWEEP_SECONDS)
+        desk.sweep(limits.KEPT_SECONDS)
 
 
 def serve(host: str | None = None, port: int | None = None) -> None:
     """Serve until interrupted. Gradio's defaults apply: this computer only, on the first free port from 7860."""
+    threading.Thread(target=_keep_house, daemon=True).start()
     page = build_page()
     theme = gr.themes.Default(
         primary_hue="pink", neutral_hue="zinc", font=["system-ui", "sans-serif"], font_mono=["monospace"]
@@ -43,8 +71,8 @@ def serve(host: str | None = None, port: int | None = None) -> None:
             server_port=port,
             theme=theme,
             css_paths=Path(__file__).with_name("page.css"),
-            max_file_size=MAX_UPLOAD,
-            footer_links=[],
+            max_file_size=limits.MAX_UPLOAD,
+            footer_links=["api"],
             ssr_mode=False,
             prevent_thread_lock=True,
         )

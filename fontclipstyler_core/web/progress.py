@@ -5,11 +5,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fontclipstyler_core.web.jobs import Report
+
 
 def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{max(1, round(seconds))} s"
     return f"{round(seconds / 60)} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def reported(report: Report) -> str:
+    if report.made is None:
+        left = duration(report.seconds / len(report.losses) * (report.steps - report.step))
+        words = f"Step {report.step} of {report.steps}, about {left} left"
+    else:
+        words = (
+            f"Done in {duration(report.seconds)}" if report.step == report.steps else f"Stopped at step {report.step}"
+        )
+    return progress(words, report.losses if report.steps > 1 else (), report.steps - report.step + len(report.losses))
 
 
 def progress(words: str, losses: Sequence[float] = (), steps: int = 1) -> str:

@@ -39,7 +39,7 @@ class Result:
     draft: Draft
     caption: str
     lettering_path: Path  # the draft's, as corrected
-    made_path: Path  # a Style, or from a published method the finished Photo
+    made_path: Path  # a Style, or from an edit or a published method the finished Photo
     dials: Dials | None  # as last set; none for a finished Photo
     moments_path: Path | None  # the pictures that its run showed; none for a saved style
     before: str  # pictures for the screen
@@ -59,11 +59,16 @@ class Result:
         before = for_screen(draft.photo, desk)
         return cls(draft, caption, desk.keep(lettering), desk.keep(made), dials, run, before).previewed(desk)
 
+    @classmethod
+    def of_edit(cls, before: Draft, after: Draft, caption: str, desk: Desk) -> "Result":
+        shown = for_screen(before.photo, desk)
+        return cls(after, caption, after.lettering_path, after.photo_path, None, None, shown).previewed(desk)
+
     @property
     def style(self) -> Style:
         if self.dials is None:
             raise UserError(
-                "The published methods repaint the whole photo, and make no style or layer. Use the fast one."
+                "This result has no style or layer. Those come from a ready-made style, or the fast method."
             )
         return recall(self.made_path).adjusted(**vars(self.dials))
 
@@ -90,7 +95,7 @@ class Result:
         elif kind == "style":
             self.style.save(path)
         elif self.moments_path is None:
-            raise UserError("A saved style is applied at once, so there is no run to animate. Start from a prompt.")
+            raise UserError("This result was made at once, so there is no run to animate. Start from a prompt.")
         else:
             moments = [core.open_photo(moment) for moment in (self.before, *recall(self.moments_path), self.after)]
             save_animation(moments, path)

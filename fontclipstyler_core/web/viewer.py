@@ -15,7 +15,7 @@ from fontclipstyler_core.web.masking import QUEUE, Masking
 from fontclipstyler_core.web.messages import reporting
 from fontclipstyler_core.web.progress import progress
 from fontclipstyler_core.web.result import Result, for_screen
-from fontclipstyler_core.web.widgets import QUICK, Downloads, Updates, thumbnails
+from fontclipstyler_core.web.widgets import QUICK, QUIET, Downloads, Updates, thumbnails
 
 EXPORTS = {"layer": "Letters alone (PNG)", "style": "Style file", "animation": "Animation (GIF)"}
 KEPT_PRESETS = 6  # results of saved styles are made again with a click; those of runs are all kept
@@ -30,7 +30,7 @@ class Shelf:
     shown: Result | None = None
 
     def add(self, result: Result) -> None:
-        surplus = [old for old in self.results if old.moments_path is None][KEPT_PRESETS - 1 :]
+        surplus = [old for old in self.results if old.moments_path is None and old.dials][KEPT_PRESETS - 1 :]
         self.results, self.shown = [result, *(old for old in self.results if old not in surplus)], result
 
     def require_shown(self) -> Result:
@@ -51,10 +51,11 @@ class Viewer:
             visible=False,
             elem_id="compare",
         )
-        self.status = gr.HTML(progress(INVITATION), elem_id="status", padding=False)
+        self.status = gr.HTML(progress(INVITATION), elem_id="status", elem_classes="status", padding=False)
         with gr.Row():
             self.download = gr.Button("Download at full size", variant="primary", interactive=False)
             self.carry_on = gr.Button("Keep this, and restyle other lines", interactive=False)
+            self.undo = gr.Button("Undo the edit", visible=False, min_width=120)
         with gr.Accordion("Adjust the look", open=False), gr.Row():
             self.dials = [_slider(dial.name, **dial.metadata) for dial in fields(Dials)]
         with gr.Accordion("Save more", open=False), gr.Row():
@@ -67,6 +68,9 @@ class Viewer:
         turned = [dial.input for dial in self.dials]
         gr.on(turned, reporting(self.adjust), [self.shelf, *self.dials], self.compare, **QUICK)
         self.masking.draft.change(self.show_photo, [self.masking.draft, self.shelf], self.outputs, **QUICK)
+        self.masking.draft.change(
+            lambda draft: gr.update(visible=bool(draft.earlier)), self.masking.draft, self.undo, **QUIET
+        )
         self.carry_on.click(reporting(self.build_on), self.shelf, self.masking.outputs, **QUEUE)
         for kind, button in {"picture": self.download, **self.exports}.items():
             downloads.offer(button, _exporter(kind), [self.shelf])
@@ -117,7 +121,7 @@ class Viewer:
         """The result becomes the photo, with the lines that it left out chosen."""
         result, desk = shelf.require_shown(), Desk(request)
         draft = replace(result.draft.the_rest(desk), photo_path=desk.keep(result.picture()))
-        return self.masking.show(draft, request) | {self.masking.thickness: draft.thickness}
+        return self.masking.show(draft, request)
 
 
 def _slider(name: str, low: float, high: float, meaning: str) -> gr.Slider:

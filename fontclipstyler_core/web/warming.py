@@ -3,39 +3,54 @@
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
+from importlib import import_module
+
+import numpy as np
 
 from fontclipstyler_core import hardware, hub
+from fontclipstyler_core.lettering.lines import Lettering
+from fontclipstyler_core.photo import Photo
 from fontclipstyler_core.settings import PublishedSettings
-from fontclipstyler_core.styling import clip
-from fontclipstyler_core.styling.forms import choose_form
-from fontclipstyler_core.styling.prompts import MAX_CHARACTERS, aim_at, in_english
+from fontclipstyler_core.styling.prompts import MAX_CHARACTERS, in_english, require_prompt
+from fontclipstyler_core.styling.run import stylize
 
 _worker = ThreadPoolExecutor(1)  # one at a time, so that nothing is loaded twice
 
 
 @cache
 def _load() -> None:
-    clip.image_encoder(hardware.fastest_format())
-    choose_form(aim_at("gold", None).subject)
+    """One step of a run, on a blank: the first pays for much that the later ones do not."""
+    blank = np.zeros((64, 64), np.uint8)
+    blank[16:48, 24:40] = 255
+    next(stylize(Photo(np.dstack([blank] * 3)), Lettering.from_mask(blank), "gold")).preview(64)
 
 
 def warm_up() -> None:
     """Load CLIP while the visitor chooses a photo. It is not downloaded before it is asked for."""
-    if hub.CLIP.is_cached():
+    if hardware.ZERO_GPU:  # a model must be loaded in the process that has the GPU, but its code need not be
+        _worker.submit(import_module, "open_clip")
+    elif hub.CLIP.is_cached():
         _worker.submit(_load)
 
 
 def fetch_models(prompt: str, method: str) -> Iterator[str]:
     """Words to show until the models for this run are here."""
-    models = [hub.CLIP]
-    models += [] if not prompt.strip() or in_english(prompt[:MAX_CHARACTERS]) else [hub.MULTILINGUAL]
-    models += [] if method == "fast" else [hub.VGG[PublishedSettings.vgg]]
-    for model in models:
-        if not model.is_cached():
-            for _ in _until_done(_worker.submit(model.fetch)):
-                yield f"Downloading {model.title}, only this once: {model.megabytes_here()} of {model.megabytes} MB"
-    for _ in _until_done(_worker.submit(clip.image_encoder, hardware.fastest_format())):
-        yield "Loading CLIP…"
+    yield from _fetch(hub.CLIP)
+    if prompt.strip() and not in_english(require_prompt(prompt[:MAX_CHARACTERS])):
+        yield from _fetch(hub.MULTILINGUAL)
+    if method != "fast":
+        yield from fetch_vgg()
+    if not hardware.ZERO_GPU:
+        yield from ("Loading CLIP…" for _ in _until_done(_worker.submit(_load)))
+
+
+def fetch_vgg() -> Iterator[str]:
+    return _fetch(hub.VGG[PublishedSettings.vgg])
+
+
+def _fetch(model: hub.Model) -> Iterator[str]:
+    for _ in () if model.is_cached() else _until_done(_worker.submit(model.fetch)):
+        yield f"Downloading {model.title}, only this once: {model.megabytes_here()} of {model.megabytes} MB"
 
 
 def _until_done(job: Future) -> Iterator[None]:

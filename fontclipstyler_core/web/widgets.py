@@ -1,4 +1,4 @@
-"""Pieces that both halves of the page use."""
+"""Pieces that several parts of the page use."""
 
 from collections.abc import Callable, Sequence
 from functools import wraps

@@ -1,54 +1,28 @@
-"""The `mask` and `stylize` commands. Each checks all that it can before it starts on the first photo."""
+"""The `stylize` command. It checks all that it can before it starts on the first photo."""
 
-import sys
 from argparse import Namespace
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tqdm import tqdm
-
 import fontclipstyler_core as core
+from fontclipstyler_core.cli.batch import chosen, for_each, with_progress
 from fontclipstyler_core.cli.options import TUNABLE
 from fontclipstyler_core.cli.places import Places, list_photos
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import slug
-from fontclipstyler_core.lettering.lines import Lettering
-from fontclipstyler_core.lettering.overlay import number_lines
+from fontclipstyler_core.lettering.lines import Lettering, require_strokes
 from fontclipstyler_core.photo import Photo, save_options
 from fontclipstyler_core.settings import DIALS, choose_settings
 from fontclipstyler_core.styling.animation import Animation, check_animation_name
-from fontclipstyler_core.styling.painting import require_strokes
 from fontclipstyler_core.styling.prompts import check_prompt
 from fontclipstyler_core.styling.style import Style
 
 MAX_VARIANTS = 100
 
 
-def mask(options: Namespace) -> int:
-    photos = list_photos(options.photos)
-    places, stems, folder = Places(photos), [path.stem for path in photos], photos != options.photos
-    masks = places.assign(options.output, stems, ".png", folder=folder)
-    numbered = places.assign(options.numbered, stems, ".png", folder=folder) if options.numbered else []
-    for path in masks + numbered:
-        save_options(path)
-
-    def find(index: int, photo: Photo) -> None:
-        lettering = core.find_lettering(photo)
-        core.save_mask(_chosen(lettering, options.lines, options).mask, masks[index])
-        if numbered:
-            number_lines(photo, lettering).save(numbered[index])
-        print(masks[index])
-        for number, line in enumerate(lettering.lines, 1):
-            rows, columns = line.window
-            print(f"  line {number}: {columns.start},{rows.start},{columns.stop},{rows.stop}")
-
-    return _for_each(photos, find)
-
-
 def stylize(options: Namespace) -> int:
     job = _Stylizing(options)
-    return _for_each(job.photos, job.finish)
+    return for_each(job.photos, job.finish)
 
 
 @dataclass(frozen=True)
@@ -122,7 +96,7 @@ class _Stylizing:
         for number, look in enumerate(self.looks):
             place, picture, layer = index * len(self.looks) + number, None, None
             for part_look, lines in self._parts(look, lettering):
-                part = _chosen(lettering, lines, self.options)
+                part = chosen(lettering, lines, self.options.thicken)
                 made = self._make(photo, part, part_look, place)
                 picture = made if isinstance(made, Photo) else core.paint(photo, part, made, picture)
                 if isinstance(made, Style) and self.layers:
@@ -150,30 +124,11 @@ class _Stylizing:
         choices = {"method": self.options.method, "quality": self.options.quality, "seed": look.seed, **self.changes}
         frames = core.stylize(photo, lettering, look.prompt, reference=self.reference, **choices)
         animation = Animation(photo) if self.animations else None
-        with tqdm(desc=(look.prompt or "reference")[:30], unit="step", leave=False) as bar:
-            for frame in frames:
-                bar.total = frame.steps
-                bar.update()
-                if animation:
-                    animation.add(frame)
+        for frame in with_progress(frames, look.prompt or "reference"):
+            if animation:
+                animation.add(frame)
         if animation:
             animation.save(self.animations[place])
         if frame.style is None:
             return frame.picture
         return self.styles.setdefault(look, frame.style)
-
-
-def _chosen(lettering: Lettering, lines: list[int] | None, options: Namespace) -> Lettering:
-    return (lettering.select(lines) if lines else lettering).thickened(options.thicken)
-
-
-def _for_each(photos: list[Path], work: Callable[[int, Photo], None]) -> int:
-    """Report each photo that fails, finish the others, and return the exit status."""
-    status = 0
-    for index, path in enumerate(photos):
-        try:
-            work(index, core.open_photo(path))
-        except UserError as error:
-            print(error if path.name in str(error) else f"{path.name}: {error}", file=sys.stderr)
-            status = 1
-    return status

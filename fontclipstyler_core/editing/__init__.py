@@ -1,0 +1,1 @@
+"""Erase a photo's text, reword it, or write new text."""

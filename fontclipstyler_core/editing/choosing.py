@@ -1,0 +1,124 @@
+"""Which strokes are to be reworded: those that spell some words, those in a box, or a whole line."""
+
+import os
+import unicodedata
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+import regex
+
+from fontclipstyler_core.editing.planes import Window
+from fontclipstyler_core.editing.reading import Reading, read_line
+from fontclipstyler_core.errors import UserError
+from fontclipstyler_core.fonts.shaping import UNSPACED
+from fontclipstyler_core.lettering.lines import Lettering, Line
+from fontclipstyler_core.photo import Photo
+
+# Where words are not spaced, each character is one.
+WORD = regex.compile(rf"[{UNSPACED}ー]|[^\s{UNSPACED}ー]+|\s")
+
+
+@dataclass(frozen=True, eq=False)
+class Rewording:
+    line: Line  # only the strokes that go
+    old: str  # what they say; empty if that is not known
+    new: str
+    kept: tuple[Line, ...] = ()  # the rest of their line
+
+
+def whole(photo: Photo, line: Line, new: str, old: str | None = None) -> Rewording:
+    reading = read_line(photo, line)
+    return Rewording(replace(line, box=reading.box), reading.text if old is None else old, new)
+
+
+def differing(photo: Photo, line: Line, new: str) -> Rewording:
+    """Only the words that differ from what the line says, so that the others stay exactly as they are."""
+    reading = read_line(photo, line)
+    before, after = WORD.findall(reading.text), WORD.findall(new)
+    most = min(len(before), len(after)) - 1
+    head = min(len(os.path.commonprefix([before, after])), most)
+    tail = min(len(os.path.commonprefix([before[::-1], after[::-1]])), most - head)
+    start, end = len("".join(before[:head])), len(reading.text) - len("".join(before[len(before) - tail :]))
+    old_part, new_part = reading.text[start:end].strip(), "".join(after[head : len(after) - tail]).strip()
+    # A word of a very different length would be squeezed, or leave a hole: the line is then set again.
+    if before == after or not old_part or "\n" in new or not 0.5 <= len(new_part) / len(old_part) <= 1.5:
+        return whole(photo, line, new)
+    return _part(line, reading, start, end, new_part)
+
+
+def spelling(photo: Photo, lettering: Lettering, old: str, new: str) -> list[Rewording]:
+    """Every place that says `old`, whatever its case, spacing and punctuation. Whole words, if there are any."""
+    readings = {line: read_line(photo, line) for line in lettering.lines}
+    letters = [regex.escape(letter) for letter in _folded(old) if letter.isalnum()] or [regex.escape(old.strip())]
+    pattern = r"[\W_]*".join(letters) + regex.sub(r"\w|\s", "", old[-1:]).replace(old[-1:], r"[^\w\s]?")
+    inside_word = r"[\p{Latin}\p{Cyrillic}\p{Greek}\d]"
+    for edged in (f"(?<!{inside_word}){pattern}(?!{inside_word})", f"({inside_word}*?){pattern}({inside_word}*)"):
+        found = []
+        for line, reading in readings.items():
+            places = list(regex.finditer(edged, _folded(reading.text))) if old.strip() else []
+            for place in places:
+                head, tail = (reading.text[slice(*place.span(k))] for k in (1, 2)) if place.groups() else ("", "")
+                found.append(_part(line, reading, *place.span(), head + new + tail))
+        if found:
+            return found
+    read = ", ".join(f"“{reading.text}”" for reading in readings.values() if reading.text) or "nothing that can be read"
+    raise UserError(f"“{old}” was not found. The photo says: {read}. Use those words, or choose a box or a line.")
+
+
+def _folded(text: str) -> str:
+    """In lower case and plain widths, with each character still in its place."""
+    return "".join(unicodedata.normalize("NFKC", character).casefold()[0] for character in text)
+
+
+def _part(line: Line, reading: Reading, start: int, end: int, new: str) -> Rewording:
+    line = replace(line, box=reading.box)
+    along = _whole_strokes(line)[..., 0]
+    inked = np.sort(along[line.strokes > 127])
+    letters = [k for k, character in enumerate(reading.text) if character.strip()]
+
+    def gap_before(index: int) -> float:
+        earlier, later = [k for k in letters if k < index], [k for k in letters if k >= index]
+        if not earlier or not later:
+            return np.inf if earlier else -np.inf
+        low, high = reading.places[earlier[-1]], reading.places[later[0]]
+        between = np.concatenate([[low], inked[(inked > low) & (inked < high)], [high]])
+        middles = (between[1:] + between[:-1]) / 2
+        return float(middles[(np.diff(between) - 0.05 * np.abs(middles - (low + high) / 2)).argmax()])
+
+    chosen = (along > gap_before(start)) & (along < gap_before(end))
+    part, rest = _split(line, chosen)
+    if part is None:
+        return Rewording(line, reading.text, reading.text[:start] + new + reading.text[end:])
+    return Rewording(part, reading.text[start:end].strip(), new, (rest,) if rest else ())
+
+
+def inside(lettering: Lettering, window: Window) -> tuple[list[Line], list[Line]]:
+    """The strokes whose middles are in the window, and the others."""
+    pairs = []
+    for line in lettering.lines:
+        x, y = np.moveaxis(_whole_strokes(line) @ line.box.axes + (line.box.x, line.box.y), 2, 0)
+        pairs.append(
+            _split(line, (y >= window[0].start) & (y < window[0].stop) & (x >= window[1].start) & (x < window[1].stop))
+        )
+    return [part for part, _ in pairs if part], [rest for _, rest in pairs if rest]
+
+
+def _whole_strokes(line: Line) -> np.ndarray:
+    """(h, w, 2): places along and across the line. A stroke the size of a letter is all at its middle."""
+    _, numbered, stats, middles = cv2.connectedComponentsWithStats((line.strokes > 127).view(np.uint8))
+    labels = np.where(
+        numbered > 0, numbered, cv2.dilate(numbered.astype(np.float32), np.ones((3, 3), np.uint8))
+    ).astype(int)
+    small = stats[:, cv2.CC_STAT_HEIGHT if line.box.vertical else cv2.CC_STAT_WIDTH] < 1.5 * line.height
+    own = np.indices(line.strokes.shape)[::-1].transpose(1, 2, 0)
+    return line.box.local(np.where(small[labels][..., None], middles[labels], own) + (line.left, line.top))
+
+
+def _split(line: Line, chosen: np.ndarray) -> tuple[Line | None, Line | None]:
+    def piece(strokes: np.ndarray) -> Line | None:
+        if np.count_nonzero(strokes > 127) < 4:
+            return None
+        return Line.measure(strokes, line.left, line.top, line.box.angle).cropped()
+
+    return piece(line.strokes * chosen), piece(line.strokes * ~chosen)

@@ -1,0 +1,61 @@
+"""What a line of text says, and where each of its characters lies."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import cv2
+import numpy as np
+
+from fontclipstyler_core.lettering.box import Box
+from fontclipstyler_core.lettering.detection import ocr
+from fontclipstyler_core.lettering.lines import Lettering, Line
+from fontclipstyler_core.photo import Photo
+
+HEIGHT = 48  # the recogniser's own
+MARGIN = 0.15
+MAX_WIDTH = 4800
+LEGIBLE = 0.6  # below this confidence the line is in a script that the recogniser lacks, or is no text
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    text: str  # empty for a line that cannot be read
+    box: Box  # the line's, turned the way it reads
+    places: np.ndarray  # each character's middle, in pixels along the box from its centre
+    confidence: float
+
+
+@cache
+def _recogniser() -> Any:
+    return ocr()._load_rec_model()
+
+
+def read_lines(photo: Photo, lettering: Lettering) -> list[str]:
+    """What each line says, or "" where it cannot be read. The recogniser knows Latin, Japanese and Chinese."""
+    return [read_line(photo, line).text for line in lettering.lines]
+
+
+def read_line(photo: Photo, line: Line) -> Reading:
+    turns = (0, np.pi) if line.box.vertical else (0,)  # words on their side may read upwards
+    readings = [_read(photo.seen, replace(line.box, angle=line.box.angle - turn)) for turn in turns]
+    best = max(readings, key=lambda reading: reading.confidence + 0.05 * (reading is readings[0]))
+    return best if best.confidence >= LEGIBLE else Reading("", line.box, np.zeros(0), best.confidence)
+
+
+def _read(pixels: np.ndarray, box: Box) -> Reading:
+    outer = box.grown(2 * MARGIN * box.height, MARGIN * box.height)
+    scale = min(HEIGHT / outer.height, MAX_WIDTH / outer.length)
+    width = max(HEIGHT, round(outer.length * scale / 8) * 8)
+    strip = box.straightened(pixels, scale, (HEIGHT, width))
+    chances = _recogniser().session(cv2.dnn.blobFromImage(strip, 1 / 127.5, mean=(127.5,) * 3, swapRB=True))[0]
+    labels = chances.argmax(1)
+    columns = np.flatnonzero((labels > 0) & (np.diff(labels, prepend=0) != 0))
+    characters = [_recogniser().postprocess_op.character[label] for label in labels[columns]]
+    inked = [k for k, character in enumerate(characters) if character.strip()]
+    if not inked:
+        return Reading("", box, np.zeros(0), 0)
+    kept = slice(inked[0], inked[-1] + 1)
+    places = ((columns[kept] + 0.5) / len(labels) - 0.5) * width / scale
+    text = "".join(character[0] for character in characters[kept])
+    return Reading(text, box, places, float(chances.max(1)[columns[kept]].mean()))

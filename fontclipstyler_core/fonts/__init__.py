@@ -1,0 +1,1 @@
+"""Which fonts there are, and how text is set in them."""

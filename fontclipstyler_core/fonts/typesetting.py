@@ -1,0 +1,93 @@
+"""Set text as ink. Everything here lies along its reading direction: a column is on its side, top to the left."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import regex
+import uharfbuzz as hb
+
+from fontclipstyler_core.errors import UserError
+from fontclipstyler_core.fonts.font import EM, Font
+from fontclipstyler_core.fonts.library import default_font
+from fontclipstyler_core.fonts.shaping import Glyph, Spacing, shape
+
+MAX_CHARACTERS = 500
+LEADING = 1.25  # ems from one line to the next
+CLEARANCE = 0.12  # and at least this between their ink, for scripts with tall marks
+
+
+def check_text(text: str, font: Font | None = None) -> str:
+    """Composed, with plain spaces and line breaks, or empty if nothing of it shows. Refuses what no font can set."""
+    if len(text) > MAX_CHARACTERS:
+        raise UserError(f"The text is over {MAX_CHARACTERS} characters. Shorten it.")
+    lines = unicodedata.normalize("NFC", text.encode(errors="ignore").decode()).strip().splitlines()
+    text = "\n".join(regex.sub(r"\p{Cc}", " ", line).strip() for line in lines)
+    return text if typeset(text, font or default_font()).extent.all() else ""
+
+
+@dataclass(frozen=True, eq=False)
+class Ink:
+    pixels: np.ndarray  # (h, w) uint8
+    left: int  # of those, from the text's origin
+    top: int
+    size: float  # pixels to the em
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """Glyphs in their places."""
+
+    text: str
+    glyphs: list[Glyph]
+    stacked: bool = False
+    slant: float = 0  # added to the font's own: ems to the right for each em up
+
+    def draw(self, size: float) -> Ink:
+        raster, scale = hb.RasterDraw(), size / EM
+        for font, number, x, y in self.glyphs:
+            if self.stacked:
+                raster.transform = 0, -scale, -scale, 0, y * size, -x * size
+            else:
+                raster.transform = scale, 0, self.slant * scale, -scale, (x - self.slant * y) * size, y * size
+            raster.draw_glyph(font.shaper, number)
+        image = raster.render()
+        extents = image.extents
+        pixels = np.frombuffer(image.buffer, np.uint8).reshape(extents.height, extents.stride)[:, : extents.width]
+        return Ink(np.pad(pixels, 1), extents.x_origin - 1, extents.y_origin - 1, size)
+
+    @cached_property
+    def bounds(self) -> np.ndarray:
+        """(2, 2): the ink's first and last x and y, in ems. All zeros if there is none."""
+        ink = self.draw(64)
+        return (_extent(ink.pixels) + (ink.left, ink.top)) / 64 if ink.pixels.max() > 16 else np.zeros((2, 2))
+
+    @property
+    def extent(self) -> np.ndarray:
+        """(2,): the ink's length and height, in ems."""
+        return self.bounds[1] - self.bounds[0]
+
+
+def _extent(pixels: np.ndarray) -> np.ndarray:
+    """To a fraction of a pixel, from the coverage of the outermost ones."""
+    sides = []
+    for profile in (pixels.max(0), pixels.max(1)):
+        first, last = np.flatnonzero(profile > 16)[[0, -1]]
+        sides.append((first + 1 - profile[first] / 255, last + profile[last] / 255))
+    return np.array(sides).T
+
+
+def typeset(text: str, font: Font, spacing: Spacing | None = None, slant: float = 0) -> Setting:
+    """Lines are centred on each other. Columns hang from one height, from right to left."""
+    spacing, lines = spacing or Spacing(), text.split("\n")
+    if len(lines) == 1:
+        return Setting(text, shape(text, font, spacing)[0], spacing.stacked, slant)
+    shaped = [shape(line, font, spacing) for line in lines]
+    tops, bottoms = np.array([Setting(text, glyphs, spacing.stacked).bounds[:, 1] for glyphs, _ in shaped]).T
+    step = max(LEADING, float((bottoms[:-1] - tops[1:]).max()) + CLEARANCE)
+    placed = []
+    for row, (glyphs, length) in enumerate(shaped):
+        x, y = (-row * step, 0) if spacing.stacked else (slant * row * step - length / 2, row * step)
+        placed += [glyph._replace(x=glyph.x + x, y=glyph.y + y) for glyph in glyphs]
+    return Setting(text, placed, spacing.stacked, slant)

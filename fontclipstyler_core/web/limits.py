@@ -1,0 +1,19 @@
+"""What one visitor may ask of a server that others share."""
+
+import math
+import os
+
+from fontclipstyler_core import hardware
+
+PUBLIC = "SPACE_ID" in os.environ
+MAX_UPLOAD = "60mb" if PUBLIC else "400mb"  # the second is a 64-megapixel TIFF of 16 bits
+MAX_WAITING = 10 if PUBLIC else 24
+KEPT_SECONDS = 24 * 3600  # files are deleted at this age, whatever else happens
+LOADING_SECONDS = 10
+
+
+def run_seconds(*, quick: bool) -> float:
+    """A run that takes longer is stopped, and keeps its last frame. ZeroGPU charges visitors for what is asked for."""
+    if hardware.ZERO_GPU:
+        return 15 if quick else 60
+    return 120 if PUBLIC else math.inf

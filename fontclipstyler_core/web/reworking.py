@@ -1,0 +1,202 @@
+"""The tabs that reword, write and erase. Each edit's result becomes the photo, so the next one builds on it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import cv2
+import gradio as gr
+import numpy as np
+
+import fontclipstyler_core as core
+from fontclipstyler_core.editing.edit import Edit
+from fontclipstyler_core.errors import UserError
+from fontclipstyler_core.fonts.font import Font, read_font
+from fontclipstyler_core.fonts.library import font_named
+from fontclipstyler_core.lettering.lines import Lettering, Line
+from fontclipstyler_core.web.desk import Desk
+from fontclipstyler_core.web.draft import Draft
+from fontclipstyler_core.web.masking import NO_TEXT, QUEUE, Masking, ready, require
+from fontclipstyler_core.web.messages import reporting
+from fontclipstyler_core.web.progress import progress
+from fontclipstyler_core.web.result import Result
+from fontclipstyler_core.web.viewer import Shelf, Viewer
+from fontclipstyler_core.web.widgets import QUIET, Updates
+
+ROWS = 8  # lines on offer at once
+AUTOMATIC = "Automatic"
+IN_BOX, ALONG = "In the box around it", "Along it"
+DIRECTIONS = {"Automatic": None, "Across": False, "Downwards": True}
+EDITS: dict[str, Any] = {"concurrency_id": "edit", "api_visibility": "private"}
+
+
+@dataclass(frozen=True)
+class Offered:
+    """A line that the visitor can type over."""
+
+    x: float
+    y: float
+    text: str
+
+
+class Reworking:
+    """Made among the tabs. The font's controls come after them, from `add_font_choice`."""
+
+    def __init__(self, masking: Masking) -> None:
+        self.masking = masking
+        with gr.Tab("Reword") as self.reword_tab:
+            self.offered, self.open = gr.State(()), gr.State(False)  # directly among the tabs, they would count as two
+            self.hint = gr.Markdown("Reading the lines…", elem_classes="hint")
+            with gr.Row(elem_id="rows"):
+                self.rows = [
+                    gr.Textbox(max_lines=1, visible=False, min_width=260, interactive=True) for _ in range(ROWS)
+                ]
+            self.reword = gr.Button("Reword", variant="primary")
+        with gr.Tab("Write") as self.write_tab:
+            with gr.Row(equal_height=True):
+                self.text = gr.Textbox(
+                    "", label="New text", placeholder="Any script, one line or several", lines=2, scale=3
+                )
+                self.colour = gr.Textbox(
+                    "", label="Colour", placeholder="white, gold, #c0392b", max_lines=1, min_width=120
+                )
+            with gr.Row():
+                info = "Mark the place on the photo with the brush's green colour"
+                self.placing = gr.Radio([IN_BOX, ALONG], value=IN_BOX, label="Where", info=info)
+                info = "Japanese runs down a tall place by itself"
+                self.direction = gr.Radio(list(DIRECTIONS), value="Automatic", label="Direction", info=info)
+            self.write = gr.Button("Write", variant="primary")
+        with gr.Tab("Erase") as self.erase_tab:
+            gr.Markdown("Removes the pink letters, with their outline and shadow.", elem_classes="hint")
+            self.erase = gr.Button("Erase the letters", variant="primary")
+
+    def add_font_choice(self) -> None:
+        with gr.Accordion("Font", open=False, visible=False, elem_id="font-choice") as self.font_fold:
+            info = "Automatic is the nearest to the old letters, or a bold sans for new ones"
+            self.font_name = gr.Dropdown([AUTOMATIC, *core.font_names()], value=AUTOMATIC, label="Font", info=info)
+            self.font_file = gr.File(label="Or a font file", height=100, elem_id="font-file")
+            info = "Helps to find the font of a line that is misread, or in a script that cannot be read"
+            self.really = gr.Textbox("", label="What the line really says", max_lines=1, info=info)
+
+    def connect(self, viewer: Viewer, restyle_tab: gr.Tab) -> None:
+        self.viewer, masking = viewer, self.masking
+        for tab in (restyle_tab, self.reword_tab, self.write_tab, self.erase_tab):
+            reads, writes = tab is self.reword_tab, tab in (self.reword_tab, self.write_tab)
+            tab.select(lambda a=reads, b=writes: (a, gr.update(visible=b)), None, [self.open, self.font_fold], **QUIET)
+        reading = [self.offered, self.hint, *self.rows]
+        changes = [self.open.change, masking.draft.change]
+        gr.on(
+            changes, self.read, [self.open, masking.draft, self.offered], reading, trigger_mode="always_last", **QUEUE
+        )
+
+        work, font = [*masking.inputs, viewer.shelf], [self.font_name, self.font_file]
+        events: tuple[tuple[list, Any, list], ...] = (
+            (
+                [self.reword.click, *(row.submit for row in self.rows)],
+                self.retype,
+                [*font, self.really, self.offered, *self.rows],
+            ),
+            ([self.write.click], self.put, [*font, self.text, self.colour, self.placing, self.direction]),
+            ([self.erase.click], self.remove, []),
+            ([viewer.undo.click], self.go_back, []),
+        )
+        outputs = [*masking.outputs, *viewer.outputs]
+        for triggers, handler, inputs in events:
+            gr.on(triggers, reporting(handler), work + inputs, outputs, show_progress_on=viewer.status, **EDITS)
+
+    def read(self, is_open: bool, draft: Draft | None, before: tuple[Offered, ...]) -> Any:
+        """Offer the chosen lines, then the largest. What the visitor has typed stays while the lines do."""
+        if not is_open or draft is None:
+            return gr.skip()
+        ranked = sorted(
+            enumerate(draft.lettering.lines, 1), key=lambda pair: (pair[0] in draft.left_out, -pair[1].prominence)
+        )
+        numbers = sorted(number for number, _ in ranked[:ROWS])
+        lettering = draft.lettering.select(numbers)
+        texts = core.read_lines(draft.photo, lettering)
+        offered = tuple(
+            Offered(line.box.x, line.box.y, text) for line, text in zip(lettering.lines, texts, strict=True)
+        )
+        if offered and offered == before:
+            return gr.skip()
+        more = " Choose lines on the left to reach the others." * (len(ranked) > ROWS)
+        updates: Updates = {row: gr.update(visible=False, value="") for row in self.rows}
+        for row, number, text in zip(self.rows, numbers, texts, strict=False):
+            updates[row] = gr.update(
+                visible=True, value=text, label=f"Line {number}", placeholder="Not read: type its new text"
+            )
+        return updates | {
+            self.offered: offered,
+            self.hint: f"Type over a word or a whole line.{more}" if offered else NO_TEXT,
+        }
+
+    def retype(
+        self,
+        request: gr.Request,
+        draft: Draft | None,
+        editor: dict,
+        shelf: Shelf,
+        name: str,
+        file: str | None,
+        really: str,
+        offered: tuple[Offered, ...],
+        *typed: str,
+    ) -> Updates:
+        draft, font = require(draft).edited(editor, Desk(request)), _font(name, file)
+        lettering = draft.everything()
+        changed = [(row, text or "") for row, text in zip(offered, typed, strict=False) if (text or "") != row.text]
+        texts = {number: text for row, text in changed if (number := lettering.number_at(row.x, row.y))}
+        if not texts:
+            raise UserError("Type over a word or a line first.")
+        reads = dict.fromkeys(texts, really) if really.strip() and len(texts) == 1 else None
+        edit = core.retype(draft.photo, lettering, texts, reads=reads, font=font)
+        return self._show(draft, edit, list(edit.lettering.left_out), " ".join(texts.values()), shelf, request)
+
+    def put(
+        self,
+        request: gr.Request,
+        draft: Draft | None,
+        editor: dict,
+        shelf: Shelf,
+        name: str,
+        file: str | None,
+        text: str,
+        colour: str,
+        placing: str,
+        direction: str,
+    ) -> Updates:
+        draft = require(draft).edited(editor, Desk(request))
+        marked, (width, height) = draft.marked(editor), draft.photo.size
+        where: dict[str, Any] = {"box": (0.15 * width, 0.38 * height, 0.85 * width, 0.62 * height)}
+        if placing == ALONG:
+            where = {"along": marked}
+        elif marked.max() > 127:
+            left, top, across, down = cv2.boundingRect((marked > 127).view(np.uint8))
+            tall = max(0, across // 6 - down) // 2  # a single line through the place stands for a box
+            where = {"box": (left, top - tall, left + across, top + down + tall)}
+        looks: dict[str, Any]
+        looks = {"font": _font(name, file), "color": colour.strip() or None, "vertical": DIRECTIONS[direction]}
+        edit = core.write(draft.photo, text, **where, **looks)
+        return self._show(draft, edit, list(draft.everything().lines), text, shelf, request)
+
+    def remove(self, request: gr.Request, draft: Draft | None, editor: dict, shelf: Shelf) -> Updates:
+        draft, lettering = ready(draft, editor, Desk(request))
+        edit = Edit(core.erase(draft.photo, lettering), Lettering(lettering.size, lettering.left_out))
+        return self._show(draft, edit, [], "erased", shelf, request)
+
+    def go_back(self, request: gr.Request, draft: Draft | None, editor: dict, shelf: Shelf) -> Updates:
+        return self.masking.show(require(draft).earlier or require(draft), request)
+
+    def _show(
+        self, draft: Draft, edit: Edit, others: list[Line], caption: str, shelf: Shelf, request: gr.Request
+    ) -> Updates:
+        desk = Desk(request)
+        after = draft.after(edit, others, desk)
+        shelf.add(Result.of_edit(draft, after, " ".join(caption.split()), desk))
+        words = (
+            "Done. A prompt or a ready-made style now goes on the pink letters." if edit.lettering.lines else "Done."
+        )
+        return self.masking.show(after, request) | self.viewer.show(shelf) | {self.viewer.status: progress(words)}
+
+
+def _font(name: str, file: str | None) -> Font | None:
+    return read_font(file) if file else None if name == AUTOMATIC else font_named(name)
