@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from fontclipstyler_core.editing.replacing import replace, retype
     from fontclipstyler_core.editing.writing import write
     from fontclipstyler_core.errors import UserError
+    from fontclipstyler_core.files import preset_names
     from fontclipstyler_core.fonts.font import Font
     from fontclipstyler_core.fonts.library import font_names, open_font
     from fontclipstyler_core.lettering.finding import find_lettering
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from fontclipstyler_core.styling.loop import Frame
     from fontclipstyler_core.styling.painting import paint, paint_layer
     from fontclipstyler_core.styling.run import stylize
-    from fontclipstyler_core.styling.style import Style, open_style, preset_names
+    from fontclipstyler_core.styling.style import Style, open_style
     from fontclipstyler_core.transfer.run import transfer_font
     from fontclipstyler_core.transfer.typeface import FontFrame
 
@@ -33,7 +34,8 @@ _MODULES = {
     "lettering.lines": ("Lettering",),
     "styling.run": ("stylize",),
     "styling.loop": ("Frame",),
-    "styling.style": ("Style", "open_style", "preset_names"),
+    "styling.style": ("Style", "open_style"),
+    "files": ("preset_names",),
     "styling.painting": ("paint", "paint_layer"),
     "styling.animation": ("Animation",),
     "editing.reading": ("read_lines",),

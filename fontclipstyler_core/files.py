@@ -15,7 +15,12 @@ AnyPath = str | PathLike[str]
 _PACKAGE = Path(__file__).resolve().parent
 _HOME = _PACKAGE if (_PACKAGE / "weights").is_dir() else _PACKAGE.parent
 WEIGHTS = _HOME / "weights"
+PRESETS = WEIGHTS / "presets"
 EXAMPLES = _HOME / "examples"
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.style"))
 
 
 @contextmanager

@@ -1,15 +1,14 @@
 """The device and the number format, chosen once."""
 
-import os
 import platform
 from functools import cache
 from typing import Literal
 
 import torch
 
+from fontclipstyler_core.settings import ZERO_GPU
+
 NumberFormat = Literal["float32", "bfloat16", "int8"]
-# On Hugging Face's ZeroGPU only a forked process may touch CUDA. The server finds masks and paints on the CPU.
-ZERO_GPU = os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true")
 _may_use_gpu = not ZERO_GPU
 
 

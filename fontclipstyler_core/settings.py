@@ -1,10 +1,14 @@
 """Every number that shapes a run. Nothing heavy is imported here, so that `--help` is quick."""
 
 import math
+import os
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from fontclipstyler_core.errors import UserError
+
+# On Hugging Face's ZeroGPU only a forked process may touch CUDA. The server finds masks and paints on the CPU.
+ZERO_GPU = os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true")
 
 
 def _bounded(default: float | None, low: float, high: float, meaning: str) -> Any:

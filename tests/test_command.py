@@ -141,3 +141,34 @@ def test_the_wheel_holds_all_that_it_needs_to_run_from_any_folder(tmp_path):
         [sys.executable, "-m", "fontclipstyler_core", *arguments], check=True, env=os.environ | {"PYTHONPATH": "site"}
     )
     assert changed(open_photo(arguments[1]), open_photo("a.png")).any()
+
+
+def test_erase_finishes_a_batch_in_which_one_photo_has_no_text(sign_file, tmp_path, capsys):
+    Photo(np.full((80, 80, 3), 99, np.uint8)).save(tmp_path / "wall.png")
+    assert main(["erase", str(tmp_path / "wall.png"), str(sign_file), "-o", str(tmp_path / "out")]) == 1
+    assert "wall.png: No text was found" in capsys.readouterr().err
+    assert open_photo(tmp_path / "out/sign.png").pixels.max() < 130
+
+
+def test_replaced_text_takes_a_style_and_the_other_line_does_not(sign, sign_file, tmp_path):
+    words = ["--find", "OPEN", "--text", "SHUT", "--style", "moss"]
+    assert main(["replace", str(sign_file), "-o", str(tmp_path / "a.png"), *words]) == 0
+    pixels = open_photo(tmp_path / "a.png").pixels
+    assert (pixels[:220].argmax(2) == 1).mean() > 0.05 and (pixels[250:] == sign.photo.pixels[250:]).all()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("replace sign.png -o a.png --text=", "use erase"),
+        ("replace sign.png -o sign.png --text A", "would be overwritten"),
+        ("write sign.png -o a.png --text A --box 0,0,90,90 --font Nonesuch", "no font named Nonesuch"),
+        ("write sign.png -o a.png --text A --box 0,0,90,90 --font gone.ttf", "Cannot read gone.ttf"),
+        ("font --like Arimo --chars あ -o a.otf", "End the name in .ttf"),
+    ],
+)
+def test_bad_editing_input_gets_one_line_and_no_file(sign_file, monkeypatch, capsys, arguments, message):
+    monkeypatch.chdir(sign_file.parent)
+    assert main(arguments.split()) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line and list(sign_file.parent.iterdir()) == [sign_file]

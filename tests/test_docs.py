@@ -22,7 +22,7 @@ def photos(tmp_path, monkeypatch):
 
 def test_the_manuals_commands_run():
     commands = re.findall(r"^fontclipstyler (.*)$", MANUAL, re.MULTILINE)
-    assert [main(shlex.split(command)) for command in commands] == [0] * 4
+    assert [main(shlex.split(command)) for command in commands] == [0] * 9
     assert (open_photo("results/one.png").pixels == open_photo("gold.png").pixels).all()
 
 

@@ -8,8 +8,8 @@ import argparse
 import numpy as np
 
 from fontclipstyler_core import Lettering, Photo, open_style, paint, stylize
+from fontclipstyler_core.files import PRESETS
 from fontclipstyler_core.styling.loop import last
-from fontclipstyler_core.styling.style import PRESETS
 from training.typefaces import installed, set_line
 
 PROMPTS = {

@@ -1,5 +1,7 @@
 """Synthetic strips: one line of text as the detector would cut it out, with all that lies around it."""
 
+from itertools import product
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -11,15 +13,18 @@ from training.wording import SCRIPTS, Script, make_up_text
 
 TYPE_SIZE = 80  # pixels to the em; lines are set once at this size and scaled
 SUPERSAMPLING = 2
+SCENE_HEIGHT = 128  # strips this tall also stand for parts of a whole photo
+# "overlaid" is the hardest: letters of changing colours straight on a busy picture, with shadow and shade.
+KINDS = {"made": 0.5, "overlaid": 0.27, "plain": 0.04, "neon": 0.08, "backlit": 0.03, "painted": 0.05, "embossed": 0.03}
 SHARES = np.array([script.share for script in SCRIPTS.values()])
 
 
-def random_line(script: Script, length: int, rng: Generator) -> np.ndarray:
+def random_line(script: Script, length: int, rng: Generator, *, heavy: bool) -> np.ndarray:
     """Ink of a made-up line. A vertical one is laid on its side, as it is when cut from a photo."""
     vertical = not script.joined and rng.random() < (0.3 if script.square else 0.03)
-    tracking = 0 if script.joined or rng.random() < 0.65 else rng.uniform(-0.06, 0.35)
+    tracking = 0 if script.joined or rng.random() < 0.65 else rng.uniform(-0.08, 0.8) ** 3 + rng.uniform(-0.06, 0.2)
     font = choose_typeface(script, rng).at(TYPE_SIZE)
-    embolden = int(rng.choice([0, 0, 0, 0, 0, 1, 2, 3 if script.square else 4]))
+    embolden = int(rng.choice([1, 2, 3] if heavy else [0, 0, 0, 0, 0, 0, 1, 2, 3 if script.square else 4]))
     ink = set_line(make_up_text(script, length, rng), font, tracking=tracking, vertical=vertical, embolden=embolden)
     return np.ascontiguousarray(np.rot90(ink)) if vertical else ink
 
@@ -39,16 +44,19 @@ class Strip:
 
     def __init__(self, shape: tuple[int, int], backgrounds: list[np.ndarray], rng: Generator) -> None:
         self.rng, (self.height, self.width) = rng, shape
-        self.size = self.height * (rng.uniform(0.42, 0.8) if rng.random() < 0.87 else rng.uniform(0.22, 0.45))
-        self.top = (self.height - self.size) * rng.uniform(0.3, 0.7)
-        self.left = self.size * rng.uniform(-1, 0.9)
+        # In a loose box, or in a look over a whole photo, the line is small and may lie anywhere.
+        self.loose = rng.random() < (0.55 if self.height >= SCENE_HEIGHT else 0.17)
+        self.size = rng.uniform(15, 0.42 * self.height) if self.loose else self.height * rng.uniform(0.42, 0.82)
+        self.top = (self.height - self.size) * (rng.uniform(0.05, 0.95) if self.loose else rng.uniform(0.3, 0.7))
+        self.left = self.size * rng.uniform(-1, 2 if self.loose else 0.9)
+        self.kind = rng.choice(list(KINDS), p=list(KINDS.values()))
         self.surfaces = Surfaces(shape, self.size, backgrounds, rng)
         self.script = list(SCRIPTS.values())[rng.choice(len(SHARES), p=SHARES / SHARES.sum())]
 
         y, x = np.indices((self.height * SUPERSAMPLING, self.width * SUPERSAMPLING), np.float32)
         middle_y, middle_x = y.shape[0] / 2, y.shape[1] / 2
         along, across = x / middle_x - 1, y - middle_y
-        slant, tilt, taper, curve = (rng.normal(0, [0.22, 0.15, 0.14, 0.25]) * (rng.random(4) < 0.3)).tolist()
+        slant, tilt, taper, curve = (rng.normal(0, [0.27, 0.18, 0.16, 0.25]) * (rng.random(4) < 0.3)).tolist()
         self.bend = (
             x + across * (slant + curve * along * middle_y / middle_x * 2),
             middle_y + across * (1 + taper * along) + middle_y * (tilt * along - curve * (along**2 - 0.4)),
@@ -63,7 +71,8 @@ class Strip:
 
     def line(self, canvas: np.ndarray, left: float, top: float, size: float, *, short: bool = False) -> float:
         enough = int(self.width / size * (1 if self.script.square else 1.6)) + 1
-        ink = random_line(self.script, int(self.rng.choice([1, 1, 2, 2, 3])) if short else min(enough, 14), self.rng)
+        length = int(self.rng.choice([1, 1, 2, 2, 3, 4])) if short else min(enough, 14)
+        ink = random_line(self.script, length, self.rng, heavy=self.kind == "painted")
         if ink.shape[0] < TYPE_SIZE / 4:  # a lone dash would be scaled into a slab
             return 0
         return stamp(canvas, ink, left, top, size, float(np.exp(self.rng.normal(0, 0.2))))
@@ -73,15 +82,31 @@ class Strip:
         reach = self.size * margin * self.rng.choice([1, 1, 1.5, 10], 4) * np.array([-1.5, -1, 1.5, 1])
         corners = ((self.left, self.top, right, self.top + self.size) + reach) * SUPERSAMPLING
         x0, y0, x1, y1 = corners.astype(int).tolist()
-        cv2.rectangle(canvas, (x0, y0), (x1, y1), 255, thickness)
+        if self.rng.random() < 0.15:
+            cv2.ellipse(
+                canvas, (((x0 + x1) / 2, (y0 + y1) / 2), ((x1 - x0) * 1.3, (y1 - y0) * 1.25), 0), 255, thickness
+            )
+        else:
+            cv2.rectangle(canvas, (x0, y0), (x1, y1), 255, thickness)
+
+    def scenery(self) -> np.ndarray:
+        """A busy picture. There are few photos to cut from, so they are recoloured and joined."""
+        rng = self.rng
+        picture = self.surfaces.photo(zoom=np.exp(rng.uniform(-0.3, 1.4)))
+        if rng.random() < 0.3:
+            seam = np.clip(noise(picture.shape, rng, self.size * 1.5) * 20, 0, 1)
+            picture = cover(picture, seam, self.surfaces.photo())
+        mixing = np.eye(3)[rng.permutation(3)] + rng.normal(0, 0.15, (3, 3)) if rng.random() < 0.5 else np.eye(3)
+        return np.clip(cv2.transform(picture, mixing), 0, 1) ** np.float32(np.exp(rng.normal(0.1, 0.25)))
 
     def ground(self, right: float) -> np.ndarray:
         """The sign, and whatever is seen beyond its edge."""
         ground = self.sign = self.surfaces.ground()
-        if self.rng.random() < 0.4:
+        if self.rng.random() < (0.7 if self.loose else 0.4):
             plate = self.blank()
             self.box(plate, right, self.rng.uniform(0.05, 0.35), cv2.FILLED)
-            ground = cover(self.surfaces.ground(), self.bent(plate), ground)
+            beyond = self.scenery() if self.loose else self.surfaces.ground()
+            ground = cover(beyond, self.bent(plate), ground)
         if self.rng.random() < 0.1:  # free-standing letters, with a roof's edge or a beam behind them
             middle, slope = self.rng.uniform(0.2, 0.8), ramp(ground.shape, np.pi / 2 + self.rng.normal(0, 0.15))
             beam = np.clip((self.rng.uniform(0.03, 0.4) - abs(slope - middle)) * 50, 0, 1)
@@ -110,15 +135,16 @@ class Strip:
         thickness = max(1, int(self.size * SUPERSAMPLING * rng.uniform(0.02, 0.16)))
         if rng.random() < 0.3:
             self.box(canvas, right, rng.uniform(0.14, 0.4), thickness)
-        if rng.random() < 0.06:  # a row of bulbs or rivets
-            row = int((self.top + self.size * rng.choice([-0.25, 1.25])) * SUPERSAMPLING)
-            for column in range(0, canvas.shape[1], int(self.size * rng.uniform(0.5, 1.5))):
-                cv2.circle(canvas, (column, row), thickness // 2 + 2, 255, cv2.FILLED)
-        if self.left + self.size * 1.2 < right < self.width - self.size / 3 and rng.random() < 0.5:
+        if rng.random() < (0.3 if self.kind == "neon" else 0.06):  # rows of bulbs or rivets
+            gap, step = rng.uniform(0.2, 0.6), int(self.size * rng.uniform(0.5, 1.5))
+            for row, column in product((-gap, 1 + gap)[rng.integers(2) :], range(0, canvas.shape[1], step)):
+                centre = column, int((self.top + self.size * row) * SUPERSAMPLING)
+                cv2.circle(canvas, centre, thickness // 2 + 2, 255, cv2.FILLED)
+        if self.left + self.size * 1.2 < right < self.width - self.size / 3 and rng.random() < 0.7:
             size = self.size * rng.uniform(0.8, 1.4)
             gap = self.size * rng.uniform(0.15, 0.5)
             stamp(canvas, pictogram(rng, TYPE_SIZE), right + gap, self.top + (self.size - size) / 2, size)
-        if self.left > self.size / 2 and right > self.left + self.size * 1.2 and rng.random() < 0.3:
+        if self.left > self.size / 2 and right > self.left + self.size * 1.2 and rng.random() < 0.6:
             icon = pictogram(rng, TYPE_SIZE)
             stamp(canvas, icon, self.left - self.size * (icon.shape[1] / icon.shape[0] + 0.2), self.top, self.size)
         return self.bent(canvas)
@@ -139,19 +165,28 @@ class Strip:
             short = rng.random() < 0.3
             self.left = rng.uniform(0.2 * self.size, 0.4 * self.width) if short else self.left
             right = self.left + self.line(canvas, self.left, self.top, self.size, short=short)
-        ink, ground = self.bent(canvas), self.ground(right)
-        if rng.random() < 0.08:  # the plainest kind of sign, which is also the commonest
-            ground = np.broadcast_to(surfaces.colour(), ground.shape)
+        ink = self.bent(canvas)
+        if self.kind == "plain":
+            ground = np.broadcast_to(surfaces.colour(), (*ink.shape, 3))
             return letter(ground, ink, Finish(surfaces.colour(ground, contrast=0.3)))
-        kind = rng.random()
-        if kind < 0.09:
+        if self.kind == "overlaid":
+            ground = self.scenery()
+            colour = surfaces.colour(ground)
+            fill = surfaces.changing(colour, ground, ink) if rng.random() < 0.8 else colour
+            return letter(ground, ink, Finish(fill, shadow=surfaces.drop_shadow() if rng.random() < 0.8 else None))
+        ground = self.ground(right)
+        if self.kind == "neon":
             ground, finish = ground * rng.uniform(0.05, 0.7), surfaces.neon()
-        elif kind < 0.12:
+            if rng.random() < 0.35:  # a tube bent round each letter's contour
+                ink = grow(ink, self.size * rng.uniform(0.03, 0.06)) - ink
+        elif self.kind == "backlit":
+            ground, finish = ground * rng.uniform(0.2, 0.8), surfaces.backlit()
+        elif self.kind == "painted":
+            finish = surfaces.painted(self.sign)
+        elif self.kind == "embossed":
             finish = surfaces.embossed(ground)
         else:
             finish = surfaces.finish(self.sign, ink)
-        if kind < 0.02:  # a tube bent round each letter's contour
-            ink = grow(ink, self.size * 0.04) - ink
 
         ornaments = self.ornaments(right)
         if ornaments.any():
@@ -171,22 +206,22 @@ class Strip:
             picture = cover(picture, np.clip(stains - rng.uniform(1, 2), 0, 0.8), self.surfaces.colour())
         if rng.random() < 0.12:  # ribs, joints and weave that run through the letters too
             picture = picture * (1 + self.surfaces.pattern() * rng.uniform(0.05, 0.3))[..., None]
-        if rng.random() < 0.04:
+        if rng.random() < 0.06:
             picture = cover(picture, self.wires(), self.surfaces.colour())
         if rng.random() < 0.08:  # a light box, overexposed, whose bright parts bleed into the dark
             picture = np.clip(picture + blur(picture**2, self.size * 0.04) * rng.uniform(0.2, 0.9), 0, 1)
-        if rng.random() < 0.3:
+        if rng.random() < (0.8 if self.kind == "overlaid" else 0.3):
             picture = shade(picture, rng, self.size)
         if rng.random() < 0.15:
             picture = glare(picture, rng, self.size)
         if rng.random() < 0.2:  # dusk and haze
             contrast = rng.uniform(0.3, 1)
             picture = picture * contrast + (1 - contrast) * rng.random()
-        small = rng.random() < 0.4 and self.size > 16
+        small = rng.random() < (0.15 if self.kind == "overlaid" else 0.45) and self.size > 16
         return photograph(
             picture.astype(np.float32),
             rng,
-            zoom=self.size / rng.uniform(min(13, self.size), self.size) if small else 1,
+            zoom=self.size / rng.uniform(max(13, self.size / 4), self.size) if small else 1,
             softness=rng.uniform(0, 0.8) if rng.random() < 0.8 else self.size * rng.uniform(0.02, 0.05),
             sharpen=rng.uniform(0, 1.2) * (rng.random() < 0.35),
             grain=rng.uniform(0, 0.2) ** 2,
@@ -198,7 +233,8 @@ def make_strip(shape: tuple[int, int], backgrounds: list[np.ndarray], rng: Gener
     """(H, W, 4) uint8: the picture, and the true mask as its fourth channel."""
     strip = Strip(shape, backgrounds, rng)
     if rng.random() < 0.05:  # one of the detector's false alarms
-        picture, strokes = strip.surfaces.photo(zoom=np.exp(rng.uniform(0, 2))), np.zeros(shape)
+        picture, strokes = strip.scenery(), np.zeros(shape)
     else:
         picture, strokes = strip.lettered()
-    return np.dstack([strip.weathered(picture), (strokes * 255).astype(np.uint8)])
+    planes = np.dstack([strip.weathered(picture), (strokes * 255).astype(np.uint8)])
+    return np.rot90(planes, -1) if strip.loose and shape[0] == shape[1] and rng.random() < 0.25 else planes

@@ -112,15 +112,16 @@ class Surfaces:
         finish = Finish(fill)
 
         kind = rng.random()
-        if kind < 0.12:
-            finish = replace(finish, outline=(size * rng.uniform(0.012, 0.035), self.colour(colour)))
-        elif kind < 0.21:
-            finish = replace(finish, backing=(size * rng.uniform(0.065, 0.2), self.colour(colour, contrast=0.35)))
+        if kind < 0.15:
+            finish = replace(finish, outline=(size * rng.uniform(0.012, 0.045), self.colour(colour)))
+        elif kind < 0.23:
+            finish = replace(finish, backing=(size * rng.uniform(0.08, 0.22), self.colour(colour, contrast=0.35)))
         if rng.random() < 0.22:
             finish = replace(finish, shadow=self.drop_shadow())
-        if rng.random() < 0.14:
+        if rng.random() < 0.18:
             x, y = rng.normal(0, 0.06, 2) * size
-            sides = self.colour(colour) if rng.random() < 0.5 else colour * rng.uniform(0.2, 0.65)
+            wall = ground.mean((0, 1)) * rng.uniform(0.6, 1.2)
+            sides = (self.colour(colour), colour * rng.uniform(0.2, 0.65), wall)[rng.integers(3)]
             finish = replace(finish, extrusion=(x, y, sides))
         if rng.random() < 0.16:
             x, y = rng.normal(0, 0.35, 2).tolist()
@@ -135,9 +136,25 @@ class Surfaces:
         bevel = (self.size * self.rng.uniform(0.015, 0.04), x * 0.45, y * 0.45)
         return Finish(ground * self.rng.uniform(0.75, 1.25), bevel=bevel, shadow=shadow)
 
-    def neon(self) -> Finish:
+    def light(self) -> np.ndarray:
         light = self.rng.beta(0.5, 0.5, 3).astype(np.float32) + 0.01
-        light /= light.max()
+        return light / light.max()
+
+    def backlit(self) -> Finish:
+        """Dark letters that stand off the wall, with lamps behind them."""
+        light = self.light() * 0.4 + 0.6
+        face = self.colour() * self.rng.uniform(0.05, 0.6)
+        return Finish(face, glow=(self.size * self.rng.uniform(0.04, 0.14), light * self.rng.uniform(1.2, 3)))
+
+    def painted(self, ground: np.ndarray) -> Finish:
+        """Black or coloured brush letters with a pale edge, as on lanterns and banners."""
+        ink = self.colour(ground) * self.rng.choice([0.15, 0.15, 1])
+        return Finish(ink, (self.size * self.rng.uniform(0.015, 0.045), self.colour(ink, contrast=0.55)))
+
+    def neon(self) -> Finish:
+        light = self.light()
         tube = light + (1 - light) * self.rng.uniform(0.2, 1)
         rim = (self.size * 0.015, light) if self.rng.random() < 0.4 else None
-        return Finish(tube, rim, glow=(self.size * self.rng.uniform(0.06, 0.3), light * self.rng.uniform(0.4, 1)))
+        if self.rng.random() < 0.3:  # lit by its neighbours too
+            light = cv2.resize(np.stack([light, self.light(), self.light()])[None], self.shape[::-1])
+        return Finish(tube, rim, glow=(self.size * self.rng.uniform(0.06, 0.4), light * self.rng.uniform(0.4, 1.3)))

@@ -21,8 +21,8 @@ from fontclipstyler_core.lettering.masknet import MaskNet
 from training.strips import make_strip
 from training.surfaces import load_backgrounds
 
-# Height, width and batch size. Most steps use the cheap height; the tall one teaches large letters and dense kanji.
-BATCHES = ((64, 160, 16), (64, 160, 16), (64, 160, 16), (96, 192, 10))
+# Height, width and batch size. The low strips are cheap; the tall ones teach large letters and dense kanji.
+BATCHES = ((64, 160, 18), (96, 176, 12), (64, 160, 18), (128, 128, 12), (96, 176, 12))
 REUSE = 3  # a strip costs about as much to make as to learn from, so each is shown again in other colours
 POOL = 4000  # strips of each height kept for that
 
@@ -46,7 +46,7 @@ class Batches(IterableDataset[Tensor]):
                 pool.extend(batch)
                 while len(batch) < count:
                     strip = pool[rng.integers(len(pool))][..., [*rng.permutation(3), 3]]
-                    batch.append(strip[:, ::-1] if rng.random() < 0.3 else strip)
+                    batch.append(strip[:, ::-1] if rng.random() < 0.15 else strip)
                 yield torch.from_numpy(np.stack(batch))
 
 

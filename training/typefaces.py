@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 from numpy.random import Generator
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from training.wording import Script
 
@@ -23,6 +23,9 @@ PICTOGRAMS = (  # a family, and its first and last code point
     ("DejaVu Sans", 0x2794, 0x27BE),
     ("Material Icons", 0xE52D, 0xE572),
     ("DejaVu Sans", 0x2B05, 0x2B0B),
+    ("DejaVu Sans", 0x2190, 0x2199),
+    ("DejaVu Sans", 0x2722, 0x274B),
+    ("FontAwesome", 0xF0F0, 0xF19E),
 )
 FONTCONFIG_BOLD = 180
 
@@ -102,4 +105,11 @@ def set_line(
 def pictogram(rng: Generator, size: int) -> np.ndarray:
     """Ink of an arrow or icon, which MaskNet must leave alone."""
     family, first, last = PICTOGRAMS[rng.integers(len(PICTOGRAMS))]
-    return set_line(chr(rng.integers(first, last + 1)), installed(family)[0].at(size))
+    icon = set_line(chr(rng.integers(first, last + 1)), installed(family)[0].at(size))
+    if rng.random() > 0.3:
+        return icon
+    badge, side = Image.new("L", (2 * size, 2 * size)), 2 * size - 1  # a logo: the icon cut out of a disc or a tile
+    ImageDraw.Draw(badge).rounded_rectangle((0, 0, side, side), size * rng.choice([0.1, 0.4, 1]), 255)
+    cut = ImageOps.pad(Image.fromarray(icon), (size * 4 // 3,) * 2)
+    badge.paste(0, (size // 3, size // 3), cut)
+    return np.asarray(badge)

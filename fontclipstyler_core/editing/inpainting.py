@@ -15,6 +15,7 @@ WORK_PIXELS = 70_000
 REPEATS = 48  # shifts under which the whole ground looks the same
 RADII, DIRECTIONS = (0.16, 0.26, 0.4, 0.6, 0.85), 12  # and others all round, in letter heights
 CONTEXT = 0.1  # letter heights over which surroundings are compared
+LEEWAY = 4  # deviations
 CHOOSINESS = 11  # higher keeps more texture, and lower is nearer the truth on average
 
 
@@ -29,7 +30,7 @@ def spread(planes: np.ndarray, known: np.ndarray) -> np.ndarray:
         trust = (2 * weight).clip(0, 1)[..., None]
         fixed, loose = weighted / (weight[..., None] + 1e-9) * trust, np.repeat(1 - trust, weighted.shape[2], 2)
         filled = fixed + loose * cv2.resize(coarse, weight.shape[::-1])
-        for _ in range(3):
+        for _ in range(6):
             filled = fixed + loose * cv2.blur(filled, (3, 3))
         return filled
 
@@ -38,9 +39,8 @@ def spread(planes: np.ndarray, known: np.ndarray) -> np.ndarray:
 
 def averaged(planes: np.ndarray, known: np.ndarray, sigma: float) -> np.ndarray:
     """(h, w, C): a blur of the known pixels alone."""
-    weight = (known + np.float32(1e-4))[..., None]
-    sums = blur(np.dstack([planes * weight, weight]), sigma)
-    return sums[..., :-1] / sums[..., -1:]
+    weight = known + np.float32(1e-4)
+    return np.atleast_3d(blur(planes * weight[..., None], sigma)) / blur(weight, sigma)[..., None]
 
 
 def inpaint(planes: np.ndarray, known: np.ndarray, height: float, angle: float) -> np.ndarray:
@@ -60,14 +60,19 @@ def inpaint(planes: np.ndarray, known: np.ndarray, height: float, angle: float) 
     copy, choice = _collage(
         small, blur(small, height * scale / 3) if base is None else base, whole, shifts, max(height * scale, 12)
     )
-    rebuilt = copy + spread(small - copy, whole)
+    # Where the ground is even all round the hole, as on most signs, no copy may bring in more than it varies by.
+    rim = whole & (distance_from(~whole) < 2.5)
+    variation = np.square(small - averaged(small, rim, 0.1 * height * scale + 2)).mean(2, keepdims=True)
+    leeway = 0.3 + LEEWAY * np.sqrt(averaged(variation * rim[..., None], rim, 0.25 * height * scale + 2))
+    rebuilt = small + (copy + spread(small - copy, whole) - small).clip(-leeway, leeway)
     if size != full:
         rebuilt = resize(rebuilt, full)
         detail = (planes - resize(small, full)) * known[..., None]
         rows, columns = np.nonzero(~known)
         choice = cv2.resize(choice, full, interpolation=cv2.INTER_NEAREST)[rows, columns]
         y, x = (np.round(shifts * np.divide(known.shape, whole.shape)).astype(int)[choice] + np.c_[rows, columns]).T
-        rebuilt[rows, columns] += detail[y.clip(0, full[1] - 1), x.clip(0, full[0] - 1)]
+        most = resize(leeway, full)[rows, columns, None] + 8
+        rebuilt[rows, columns] += detail[y.clip(0, full[1] - 1), x.clip(0, full[0] - 1)].clip(-most, most)
     return np.where(known[..., None], planes, rebuilt)
 
 

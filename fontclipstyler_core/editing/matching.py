@@ -99,7 +99,7 @@ class _Target:
 
     def by_size(self, new_text: str) -> Match:
         box, stretches = self.line.box, round(self.line.box.length / self.line.height / 1.5) + 1
-        level, bent = from_envelopes(box, self.points, 0 if box.vertical else self.slant, None, stretches)
+        level, *_, bent = from_envelopes(box, self.points, 0 if box.vertical else self.slant, None, stretches)
         warp = bent if box.height > 1.25 * self.line.height else level
         bounds = np.array([[0, -0.4], [0.8 * np.divide(*warp.extent), 0.4]])
         stem = stem_of(self.line.strokes) / warp.extent[1] * 0.8

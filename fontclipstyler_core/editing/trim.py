@@ -39,8 +39,9 @@ class Trim:
         small, solid = resize(planes, size), resize(strokes, size) > 100
         distance, free = distance_from(solid), distance_from(resize(others, size) > 60) > 0.15 * height
         # On a plain ground the faintest ring of sharpening or JPEG would show, and a wider hole costs nothing.
-        pattern = np.abs(small - blur(small, 2)).max(2)[free & (distance > 4)]
-        plain = np.exp(-np.percentile(pattern, 70) / 5) if pattern.size else 1
+        bare = free & (distance > 2 + 3 * softness * scale)
+        pattern = np.abs(small - averaged(small, bare, 2)).max(2)[bare & (distance < 0.25 * height + 4)]
+        plain = np.exp(-np.percentile(pattern, 75) / 5) if pattern.size else 1
         fringe = float(min(0.6 + 2 * softness + plain * (2 + softness + 0.05 * line.height), 0.35 * line.height))
         rows, columns = np.indices(solid.shape)
         points = (np.dstack([columns, rows]) + 0.5) / scale + (window[1].start, window[0].start) - 0.5
@@ -80,7 +81,9 @@ def scraps(planes: np.ndarray, hole: np.ndarray, foreign: np.ndarray, height: fl
     nearest, farthest = np.full(count, np.inf, np.float32), np.zeros(count, np.float32)
     np.minimum.at(nearest, labels[odd], distance[odd])
     np.maximum.at(farthest, labels[odd], distance[odd])
-    marks = ((nearest < 2) & (farthest < SCRAP * height))[labels] & (usual < CALM)
+    small_enough = (farthest < SCRAP * height) & (np.bincount(labels.ravel()) < 0.15 * height**2)
+    beside = known & (distance < 2.5)
+    marks = ((nearest < 2) & small_enough)[labels] & (usual < CALM) & (odd[beside].sum() < 0.35 * beside.sum())
     return cv2.resize(cv2.dilate(marks.view(np.uint8), np.ones((5, 5), np.uint8)), hole.shape[::-1]) > 0
 
 

@@ -114,7 +114,9 @@ def _along(
 ) -> tuple[Window, Setting, np.ndarray, float]:
     spacing = _downwards(text, vertical, tall=path.upright)
     setting = typeset(text, font, spacing)
-    tallest = min(path.tallest, 2 * float(np.minimum(path.points, np.subtract(photo.size, path.points)).min()) + 8)
+    tallest = min(
+        path.tallest, max(12, 1.8 * float(np.minimum(path.points, np.subtract(photo.size, path.points)).min()))
+    )
     size = min(path.length / setting.extent[0], tallest / setting.extent[1])
     window, local = path.coordinates(0.8 * size * setting.extent[1] + 4, photo.size)
     return window, setting, local / (setting.extent * size / 2).astype(np.float32), size

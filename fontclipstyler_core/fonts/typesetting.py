@@ -1,6 +1,7 @@
 """Set text as ink. Everything here lies along its reading direction: a column is on its side, top to the left."""
 
 import unicodedata
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +15,8 @@ from fontclipstyler_core.fonts.library import default_font
 from fontclipstyler_core.fonts.shaping import Glyph, Spacing, shape
 
 MAX_CHARACTERS = 500
+BLOCK, MAX_SIZE = 1000, 1000  # HarfBuzz draws at most 4,096 pixels on a side, so long text is drawn in blocks
+MAX_SIDE = 32000  # and OpenCV warps at most about this many
 LEADING = 1.25  # ems from one line to the next
 CLEARANCE = 0.12  # and at least this between their ink, for scripts with tall marks
 
@@ -45,8 +48,23 @@ class Setting:
     slant: float = 0  # added to the font's own: ems to the right for each em up
 
     def draw(self, size: float) -> Ink:
+        """At `size` pixels to the em, or as near to it as HarfBuzz and OpenCV can go."""
+        span = np.ptp([(glyph.x, glyph.y) for glyph in self.glyphs] or [(0, 0)], axis=0).max() + 3
+        size, blocks = min(size, MAX_SIZE, MAX_SIDE / span), defaultdict(list)
+        for glyph in self.glyphs:
+            blocks[int(glyph.x * size / BLOCK), int(glyph.y * size / BLOCK)].append(glyph)
+        inks = [self._draw(glyphs, size) for glyphs in blocks.values() or [[]]]
+        left, top = min(ink.left for ink in inks) - 1, min(ink.top for ink in inks) - 1
+        bottom, right = np.max([np.add(ink.pixels.shape, (ink.top, ink.left)) for ink in inks], 0) + 1
+        pixels = np.zeros((bottom - top, right - left), np.uint8)
+        for ink in inks:
+            part = pixels[ink.top - top :, ink.left - left :][: len(ink.pixels), : ink.pixels.shape[1]]
+            np.maximum(part, ink.pixels, out=part)
+        return Ink(pixels, left, top, size)
+
+    def _draw(self, glyphs: list[Glyph], size: float) -> Ink:
         raster, scale = hb.RasterDraw(), size / EM
-        for font, number, x, y in self.glyphs:
+        for font, number, x, y in glyphs:
             if self.stacked:
                 raster.transform = 0, -scale, -scale, 0, y * size, -x * size
             else:
@@ -55,13 +73,13 @@ class Setting:
         image = raster.render()
         extents = image.extents
         pixels = np.frombuffer(image.buffer, np.uint8).reshape(extents.height, extents.stride)[:, : extents.width]
-        return Ink(np.pad(pixels, 1), extents.x_origin - 1, extents.y_origin - 1, size)
+        return Ink(pixels, extents.x_origin, extents.y_origin, size)
 
     @cached_property
     def bounds(self) -> np.ndarray:
         """(2, 2): the ink's first and last x and y, in ems. All zeros if there is none."""
         ink = self.draw(64)
-        return (_extent(ink.pixels) + (ink.left, ink.top)) / 64 if ink.pixels.max() > 16 else np.zeros((2, 2))
+        return (_extent(ink.pixels) + (ink.left, ink.top)) / ink.size if ink.pixels.max() > 16 else np.zeros((2, 2))
 
     @property
     def extent(self) -> np.ndarray:

@@ -6,12 +6,25 @@ from torch import Tensor, nn
 
 STRIDE = 16  # a strip's sides are multiples of this
 WIDTHS = (32, 48, 96, 144)  # channels at 1/2, 1/4, 1/8 and 1/16 of the strip's size
-CONTEXT_COLUMNS = 11  # at the coarsest level: about four letters
+DECODER_DEPTHS = (2, 2, 1)  # coarsest first
+CONTEXT = (7, 11)  # rows and columns at the coarsest level: about four letters
+SURROUNDINGS = 3  # cells of half the stride, over which the light is taken to be even
 
 
 def convolution(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
     layer = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
     return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+def contrasts(strips: Tensor) -> Tensor:
+    """(N, 6, H, W): each pixel against the whole strip, and against its surroundings, which shade leaves the same."""
+    overall = strips - strips.mean((2, 3), keepdim=True)
+    overall = overall / (overall.square().mean((1, 2, 3), keepdim=True).sqrt() + 0.02)
+    exposure = (strips + 0.04).log()
+    cells = F.avg_pool2d(exposure, STRIDE // 2)
+    around = F.avg_pool2d(cells, SURROUNDINGS, 1, SURROUNDINGS // 2, count_include_pad=False)
+    local = exposure - F.interpolate(around, scale_factor=STRIDE // 2, mode="bilinear")
+    return torch.cat([overall, 2.5 * local], 1).contiguous(memory_format=torch.channels_last)
 
 
 class Residual(nn.Sequential):
@@ -29,27 +42,26 @@ class MaskNet(nn.Module):
         super().__init__()
         finer, coarser, deepest = WIDTHS[:-1], WIDTHS[1:], WIDTHS[-1]
         self.encoder = nn.ModuleList(
-            nn.Sequential(convolution(inputs, width, 4 if inputs == 3 else 3, 2), Residual(convolution(width, width)))
-            for inputs, width in zip((3, *finer), WIDTHS, strict=True)
+            nn.Sequential(convolution(inputs, width, 4 if inputs == 6 else 3, 2), Residual(convolution(width, width)))
+            for inputs, width in zip((6, *finer), WIDTHS, strict=True)
         )
         self.context = nn.Sequential(nn.Conv2d(deepest, deepest, 1), nn.ReLU(), nn.Conv2d(deepest, deepest, 1))
-        self.middle = Residual(convolution(deepest, deepest))
+        self.middle = nn.Sequential(*(Residual(convolution(deepest, deepest)) for _ in range(2)))
         # Each level tells the next finer one what to add, and which of its features to believe.
         self.advice = nn.ModuleList(nn.Conv2d(a, 2 * b, 1) for a, b in zip(coarser[::-1], finer[::-1], strict=True))
-        self.decoder = nn.ModuleList(Residual(convolution(width, width)) for width in finer[::-1])
+        self.decoder = nn.ModuleList(
+            nn.Sequential(*(Residual(convolution(width, width)) for _ in range(depth)))
+            for width, depth in zip(finer[::-1], DECODER_DEPTHS, strict=True)
+        )
         self.head = nn.Sequential(nn.Conv2d(WIDTHS[0], 4, 3, padding=1), nn.PixelShuffle(2))
 
     def forward(self, strips: Tensor) -> Tensor:
-        features = strips - strips.mean((2, 3), keepdim=True)
-        features = features / (features.square().mean((1, 2, 3), keepdim=True).sqrt() + 0.02)
-        features = features.contiguous(memory_format=torch.channels_last)
-        skips = []
+        features, skips = contrasts(strips), []
         for stage in self.encoder:
             features = stage(features)
             skips.append(features)
         # Which colour is ink and which is ground shows only over several letters.
-        columns = features.mean(2, keepdim=True)
-        nearby = F.avg_pool2d(columns, (1, CONTEXT_COLUMNS), 1, (0, CONTEXT_COLUMNS // 2), count_include_pad=False)
+        nearby = F.avg_pool2d(features, CONTEXT, 1, (CONTEXT[0] // 2, CONTEXT[1] // 2), count_include_pad=False)
         features = self.middle(features + self.context(nearby))
         for advise, stage, skip in zip(self.advice, self.decoder, skips[-2::-1], strict=True):
             offset, gain = F.interpolate(advise(features), scale_factor=2).chunk(2, 1)

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PIL import Image
 
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import AnyPath, writing
 from fontclipstyler_core.photo import Photo, fitted
-from fontclipstyler_core.styling.loop import Frame
+
+if TYPE_CHECKING:
+    from fontclipstyler_core.styling.loop import Frame
 
 LONGEST = 640
 MOMENTS = 20
@@ -21,7 +24,7 @@ class Animation:
     def __init__(self, photo: Photo) -> None:
         self.pictures = [photo.resized(fitted(photo.size, LONGEST))]
 
-    def add(self, frame: Frame) -> None:
+    def add(self, frame: "Frame") -> None:
         if frame.step * MOMENTS // frame.steps > (frame.step - 1) * MOMENTS // frame.steps:
             self.pictures.append(frame.preview(LONGEST))
 

@@ -10,13 +10,12 @@ from safetensors.torch import save
 from torch import Tensor
 
 from fontclipstyler_core.errors import UserError
-from fontclipstyler_core.files import WEIGHTS, AnyPath, writing
+from fontclipstyler_core.files import PRESETS, AnyPath, preset_names, writing
 from fontclipstyler_core.settings import Dials
 
 FORMAT = "fontclipstyler-style"
 FORMAT_VERSION = 1
 MAX_FILE_BYTES = 2_000_000
-PRESETS = WEIGHTS / "presets"
 
 PROFILE_STOPS = 6
 MATCAP_SIZE = 32
@@ -62,10 +61,6 @@ class Style:
         metadata = {FORMAT: json.dumps({"version": FORMAT_VERSION, "dials": asdict(self.dials)})}
         with writing(path) as unfinished:
             unfinished.write_bytes(save(tensors, metadata))
-
-
-def preset_names() -> list[str]:
-    return sorted(path.stem for path in PRESETS.glob("*.style"))
 
 
 def open_style(source: AnyPath) -> Style:

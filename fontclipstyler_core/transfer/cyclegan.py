@@ -126,8 +126,8 @@ class CycleGan:
         return [self.translators, self.critics, self.optimiser, self.critics_optimiser]
 
     def save(self, path: Path, done: int, job: str) -> None:
-        with writing(path) as unfinished:
-            torch.save([job, done, self.generator.get_state(), *(p.state_dict() for p in self._parts())], unfinished)
+        with writing(path) as unfinished, unfinished.open("wb") as file:
+            torch.save([job, done, self.generator.get_state(), *(p.state_dict() for p in self._parts())], file)
 
     def resume(self, path: Path, job: str) -> None:
         try:

@@ -16,7 +16,7 @@ from fontclipstyler_core.transfer.tiles import SIZE, TILE, depth_of, guarded, in
 
 FOLLOW = 0.9  # Japanese glyphs are denser, so their strokes take only this share of a Latin design's extra weight
 WIDTHS = (0.72, 1.1)
-FINEST_GRID = 18  # cells to the em; a kanji needs about this many where its strokes are not placed by hand
+COARSEST_GRID = 22  # cells to the em; a kanji needs about this many where its strokes are not placed by hand
 CLOSED = set("abdegopqABDOPQR04689&@%#$ ")
 
 
@@ -43,7 +43,7 @@ class Likeness:
         stems, rows = _stems(solid), {font: _row(text, font) for font in plains if font.family == family}
         plain = min(rows, key=lambda font: abs(stems[0] - _stems(rows[font])[0]))
         ratio = np.sum(solid.max(0) > 127) / np.sum(rows[plain].max(0) > 127) if design.text else 1
-        width = 1 if design.half_width else float(np.clip(ratio**0.35, *WIDTHS))
+        width = 1 if design.half_width else float(np.clip(ratio ** (0.5 if ratio < 1 else 0.3), *WIDTHS))
         width = 1 if abs(width - 1) < 0.06 else width
 
         missing = stems / (width, 1) - _stems(rows[plain])
@@ -121,8 +121,7 @@ def _grid(ink: np.ndarray) -> float:
     square = sides[sides.min(1) <= 2].max(1)
     if strength[slanted].sum() > 0.25 * strength.sum() or len(square) < 0.85 * len(sides):
         return 0
-    step = max(float(np.percentile(square, 30)), 4)
-    return step / float(np.ceil(step * FINEST_GRID / SIZE))
+    return float(np.clip(np.percentile(square, 30), 4, SIZE / COARSEST_GRID))
 
 
 def pixelated(depth: np.ndarray, cell: float) -> np.ndarray:

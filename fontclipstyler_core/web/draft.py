@@ -10,10 +10,10 @@ from typing import Any
 import cv2
 import numpy as np
 
+import fontclipstyler_core as core
 from fontclipstyler_core.editing.edit import Edit
 from fontclipstyler_core.lettering.lines import Lettering, Line
 from fontclipstyler_core.lettering.overlay import INCLUDED
-from fontclipstyler_core.lettering.scribble import find_near
 from fontclipstyler_core.photo import Photo, resize, scaled
 from fontclipstyler_core.web.desk import Desk, recall
 
@@ -135,7 +135,7 @@ class Draft:
 
     def _scribbled(self, marks: np.ndarray, desk: Desk) -> "Draft":
         scribble = self._enlarged(marks) > 127
-        lettering = find_near(self.photo, self.lettering, scribble)
+        lettering = core.find_near(self.photo, self.lettering, scribble)
         # The lines are numbered anew. One that was left out stays so, unless it was scribbled over.
         lines = [self.lettering.lines[number - 1] for number in self.left_out]
         numbers = (lettering.number_at(line.box.x, line.box.y) for line in lines if not scribble[line.window].any())

@@ -7,10 +7,9 @@ import gradio as gr
 
 import fontclipstyler_core as core
 from fontclipstyler_core.errors import UserError
-from fontclipstyler_core.files import shortened
+from fontclipstyler_core.files import PRESETS, shortened
 from fontclipstyler_core.lettering.lines import require_strokes
 from fontclipstyler_core.settings import QUALITIES
-from fontclipstyler_core.styling.style import PRESETS
 from fontclipstyler_core.web import jobs
 from fontclipstyler_core.web.desk import Desk
 from fontclipstyler_core.web.turns import HEAVY, Turn

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import fontclipstyler_core as core
-from fontclipstyler_core import hardware
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.fonts.library import font_named
 from fontclipstyler_core.lettering.lines import Lettering
 from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.settings import ZERO_GPU
 from fontclipstyler_core.transfer.design import open_design
 from fontclipstyler_core.web import limits
 
@@ -108,7 +108,9 @@ def _reports(job: Job, stop: Path) -> Iterator[Report]:
 
 def work(job: Job, stop: Path) -> Iterator[Report | UserError]:
     """On ZeroGPU this runs in a process of its own, from which a raised error would lose its message."""
-    hardware.enter_gpu_process()
+    from fontclipstyler_core.hardware import enter_gpu_process
+
+    enter_gpu_process()
     try:
         yield from _reports(job, stop)
     except UserError as error:
@@ -116,7 +118,7 @@ def work(job: Job, stop: Path) -> Iterator[Report | UserError]:
 
 
 def _placed() -> Callable[[Job, Path], Iterator[Report | UserError]]:
-    if not hardware.ZERO_GPU:
+    if not ZERO_GPU:
         return work
     import spaces
 

@@ -3,7 +3,7 @@
 import math
 import os
 
-from fontclipstyler_core import hardware
+from fontclipstyler_core.settings import ZERO_GPU
 
 PUBLIC = "SPACE_ID" in os.environ
 MAX_UPLOAD = "60mb" if PUBLIC else "400mb"  # the second is a 64-megapixel TIFF of 16 bits
@@ -14,6 +14,6 @@ LOADING_SECONDS = 10
 
 def run_seconds(*, quick: bool) -> float:
     """A run that takes longer is stopped, and keeps its last frame. ZeroGPU charges visitors for what is asked for."""
-    if hardware.ZERO_GPU:
+    if ZERO_GPU:
         return 15 if quick else 60
     return 120 if PUBLIC else math.inf

@@ -15,7 +15,7 @@ from fontclipstyler_core.web.masking import Masking, example
 from fontclipstyler_core.web.reworking import Reworking
 from fontclipstyler_core.web.styling import Styling
 from fontclipstyler_core.web.viewer import Viewer
-from fontclipstyler_core.web.widgets import PRIVATE, Downloads
+from fontclipstyler_core.web.widgets import QUIET, Downloads
 
 SWEEP_SECONDS = 3600
 
@@ -46,7 +46,7 @@ def build_page() -> gr.Blocks:
         reworking.connect(viewer, styling.tab)
         font_making.connect(downloads, reworking.font_file)
         add_endpoint()
-        masking.draft.change(warming.warm_up, **PRIVATE)  # only once the page is up, which it would slow
+        viewer.live.change(warming.warm_up, **QUIET)  # only once the page is up, which it would slow
         page.unload(desk.leave)
     return page.queue(max_size=8 * limits.MAX_WAITING)
 
@@ -60,7 +60,6 @@ def _keep_house() -> None:
 
 def serve(host: str | None = None, port: int | None = None) -> None:
     """Serve until interrupted. Gradio's defaults apply: this computer only, on the first free port from 7860."""
-    threading.Thread(target=_keep_house, daemon=True).start()
     page = build_page()
     theme = gr.themes.Default(
         primary_hue="pink", neutral_hue="zinc", font=["system-ui", "sans-serif"], font_mono=["monospace"]
@@ -80,4 +79,5 @@ def serve(host: str | None = None, port: int | None = None) -> None:
         raise UserError(
             f"Cannot listen on {host or 'localhost'}, port {port or 7860}. Choose another with --port."
         ) from error
+    threading.Thread(target=_keep_house, daemon=True).start()
     page.block_thread()

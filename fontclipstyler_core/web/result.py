@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
@@ -13,8 +14,6 @@ from fontclipstyler_core.lettering.lines import Lettering
 from fontclipstyler_core.photo import Photo, fitted
 from fontclipstyler_core.settings import Dials
 from fontclipstyler_core.styling.animation import save_animation
-from fontclipstyler_core.styling.painting import Canvas
-from fontclipstyler_core.styling.style import Style
 from fontclipstyler_core.web.desk import Desk, recall
 from fontclipstyler_core.web.draft import Draft
 
@@ -22,7 +21,9 @@ PREVIEW = 1000  # pixels on the longer side
 
 
 @lru_cache(maxsize=3)
-def _canvas(photo_path: Path, lettering_path: Path) -> Canvas:
+def _canvas(photo_path: Path, lettering_path: Path) -> Any:
+    from fontclipstyler_core.styling.painting import Canvas
+
     photo = recall(photo_path)
     return Canvas(photo, recall(lettering_path), fitted(photo.size, PREVIEW))
 
@@ -50,12 +51,12 @@ class Result:
         cls,
         draft: Draft,
         lettering: Lettering,
-        made: Style | Photo,
+        made: "core.Style | Photo",
         caption: str,
         desk: Desk,
         moments: list | None = None,
     ) -> "Result":
-        dials, run = made.dials if isinstance(made, Style) else None, None if moments is None else desk.keep(moments)
+        dials, run = None if isinstance(made, Photo) else made.dials, None if moments is None else desk.keep(moments)
         before = for_screen(draft.photo, desk)
         return cls(draft, caption, desk.keep(lettering), desk.keep(made), dials, run, before).previewed(desk)
 
@@ -65,7 +66,7 @@ class Result:
         return cls(after, caption, after.lettering_path, after.photo_path, None, None, shown).previewed(desk)
 
     @property
-    def style(self) -> Style:
+    def style(self) -> "core.Style":
         if self.dials is None:
             raise UserError(
                 "This result has no style or layer. Those come from a ready-made style, or the fast method."

@@ -7,11 +7,8 @@ from typing import Any
 import gradio as gr
 
 import fontclipstyler_core as core
-from fontclipstyler_core import hardware
-from fontclipstyler_core.settings import DIALS, QUALITIES
-from fontclipstyler_core.styling.prompts import require_prompt
-from fontclipstyler_core.styling.run import expected_seconds
-from fontclipstyler_core.styling.style import PRESETS
+from fontclipstyler_core.files import PRESETS
+from fontclipstyler_core.settings import DIALS, QUALITIES, ZERO_GPU
 from fontclipstyler_core.web import jobs, warming
 from fontclipstyler_core.web.desk import Desk
 from fontclipstyler_core.web.draft import Draft
@@ -64,11 +61,11 @@ class Styling:
         self.open_style.upload(reporting(self.apply_file), [*work, self.open_style], with_dials, **QUICK)
 
     def foresee(self, method: str, quality: str) -> Any:
+        from fontclipstyler_core.styling.run import expected_seconds
+
         words = f"This will take about **{duration(expected_seconds(method, quality))}** here."
         hint = " Draft quality is much quicker." if method != "fast" and quality != "draft" else ""
-        return gr.update(
-            value=words + hint, visible=(method, quality) != ("fast", "standard") and not hardware.ZERO_GPU
-        )
+        return gr.update(value=words + hint, visible=(method, quality) != ("fast", "standard") and not ZERO_GPU)
 
     def run(
         self,
@@ -89,6 +86,8 @@ class Styling:
         choices: dict[str, Any] = dict(zip(DIALS, dials, strict=True)) if method == "fast" else {}
         choices.update(method=method, quality=quality, reference=core.open_photo(reference) if reference else None)
         if prompt.strip() or not reference:
+            from fontclipstyler_core.styling.prompts import require_prompt
+
             require_prompt(prompt)
 
         def work(stop: Path) -> Iterator[Updates]:

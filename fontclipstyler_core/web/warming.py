@@ -7,12 +7,11 @@ from importlib import import_module
 
 import numpy as np
 
-from fontclipstyler_core import hardware, hub
+import fontclipstyler_core as core
+from fontclipstyler_core import hub
 from fontclipstyler_core.lettering.lines import Lettering
 from fontclipstyler_core.photo import Photo
-from fontclipstyler_core.settings import PublishedSettings
-from fontclipstyler_core.styling.prompts import MAX_CHARACTERS, in_english, require_prompt
-from fontclipstyler_core.styling.run import stylize
+from fontclipstyler_core.settings import ZERO_GPU, PublishedSettings
 
 _worker = ThreadPoolExecutor(1)  # one at a time, so that nothing is loaded twice
 
@@ -22,12 +21,12 @@ def _load() -> None:
     """One step of a run, on a blank: the first pays for much that the later ones do not."""
     blank = np.zeros((64, 64), np.uint8)
     blank[16:48, 24:40] = 255
-    next(stylize(Photo(np.dstack([blank] * 3)), Lettering.from_mask(blank), "gold")).preview(64)
+    next(core.stylize(Photo(np.dstack([blank] * 3)), Lettering.from_mask(blank), "gold")).preview(64)
 
 
 def warm_up() -> None:
     """Load CLIP while the visitor chooses a photo. It is not downloaded before it is asked for."""
-    if hardware.ZERO_GPU:  # a model must be loaded in the process that has the GPU, but its code need not be
+    if ZERO_GPU:  # a model must be loaded in the process that has the GPU, but its code need not be
         _worker.submit(import_module, "open_clip")
     elif hub.CLIP.is_cached():
         _worker.submit(_load)
@@ -35,12 +34,14 @@ def warm_up() -> None:
 
 def fetch_models(prompt: str, method: str) -> Iterator[str]:
     """Words to show until the models for this run are here."""
+    from fontclipstyler_core.styling.prompts import MAX_CHARACTERS, in_english, require_prompt
+
     yield from _fetch(hub.CLIP)
     if prompt.strip() and not in_english(require_prompt(prompt[:MAX_CHARACTERS])):
         yield from _fetch(hub.MULTILINGUAL)
     if method != "fast":
         yield from fetch_vgg()
-    if not hardware.ZERO_GPU:
+    if not ZERO_GPU:
         yield from ("Loading CLIP…" for _ in _until_done(_worker.submit(_load)))
 
 
