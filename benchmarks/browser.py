@@ -16,18 +16,17 @@ from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 from fontclipstyler_core.web.draft import CANVAS
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+APP = Path(__file__).parents[1] / "app.py"
 PATIENCE = 60_000  # ms
 
 
 @contextmanager
-def running_app(**environment: str) -> Iterator[tuple[str, int]]:
+def running_app(script: Path = APP, **environment: str) -> Iterator[tuple[str, int]]:
     """`python app.py` on a free port. Gives its address and its process."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    app = subprocess.Popen(
-        [sys.executable, str(Path(__file__).parents[1] / "app.py"), "--port", str(port)], env=os.environ | environment
-    )
+    app = subprocess.Popen([sys.executable, str(script), "--port", str(port)], env=os.environ | environment)
     try:
         for _ in range(1200):
             with socket.socket() as probe:

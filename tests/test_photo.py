@@ -1,6 +1,8 @@
 import io
 import struct
+from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageCms
@@ -8,7 +10,7 @@ from PIL import Image, ImageCms
 from fontclipstyler_core import Photo, UserError, find_lettering, open_mask, open_photo, paint
 from fontclipstyler_core.files import writing
 from fontclipstyler_core.photo import SRGB
-from tests.signs import overlap
+from tests.signs import make_sign, overlap
 
 T = Image.Transpose
 STORED_AS = {2: T.FLIP_LEFT_RIGHT, 3: T.ROTATE_180, 4: T.FLIP_TOP_BOTTOM, 5: T.TRANSPOSE}
@@ -31,7 +33,15 @@ def test_a_photo_opens_upright(sign, tmp_path, orientation, suffix):
 
 @pytest.mark.parametrize(
     ("kind", "mode"),
-    [("JPEG", "CMYK"), ("JPEG", "RGB"), ("WEBP", "RGB"), ("AVIF", "RGB"), ("BMP", "RGB"), ("PNG", "P")],
+    [
+        ("JPEG", "CMYK"),
+        ("JPEG", "RGB"),
+        ("WEBP", "RGB"),
+        ("AVIF", "RGB"),
+        ("BMP", "RGB"),
+        ("PNG", "P"),
+        ("TIFF", "RGB"),
+    ],
 )
 def test_everyday_formats_open_whatever_the_name_says(sign, tmp_path, kind, mode):
     image = sign.photo.to_image()
@@ -125,3 +135,38 @@ def test_malformed_exif_does_not_stop_a_photo_opening_upright(sign, tmp_path):
 def test_deep_masks_open_whole(tmp_path, white, kind):
     Image.fromarray(np.array([[0, white]], kind)).save(tmp_path / "a.tif")
     assert open_mask(tmp_path / "a.tif").tolist() == [[0, 255]]
+
+
+def test_a_heic_photo_opens(sign):
+    photo = open_photo(Path(__file__).with_name("sign.heic"))
+    assert np.abs(photo.pixels - sign.photo.pixels.astype(int)).mean() < 3
+
+
+@pytest.mark.parametrize("suffix", [".png", ".tif"])
+def test_sixteen_bit_colour_opens_as_its_eight_bit_twin(sign, tmp_path, suffix):
+    cv2.imwrite(tmp_path / f"a{suffix}", sign.photo.pixels[..., ::-1] * np.uint16(257))
+    assert np.array_equal(open_photo(tmp_path / f"a{suffix}").pixels, sign.photo.pixels)
+
+
+@pytest.mark.parametrize("mode", ["L", "LA", "1"])
+def test_greyscale_gives_the_same_mask(sign, tmp_path, mode):
+    sign.photo.to_image().convert(mode, dither=Image.Dither.NONE).save(tmp_path / "a.png")
+    assert overlap(find_lettering(open_photo(tmp_path / "a.png")).mask, sign.mask) > 0.85
+
+
+def test_display_p3_is_seen_as_its_srgb_twin(sign, tmp_path):
+    profile = bytearray(SRGB.tobytes())
+    primaries = {b"rXYZ": (0.5151, 0.2412, -0.001), b"gXYZ": (0.292, 0.6922, 0.0419), b"bXYZ": (0.1571, 0.0666, 0.7841)}
+    for tag, xyz in primaries.items():
+        (start,) = struct.unpack_from(">I", profile, profile.index(tag) + 4)
+        struct.pack_into(">3i", profile, start + 8, *(round(value * 65536) for value in xyz))
+    wide = ImageCms.profileToProfile(sign.photo.to_image(), SRGB, io.BytesIO(profile))
+    wide.save(tmp_path / "a.png", icc_profile=bytes(profile))
+    photo = open_photo(tmp_path / "a.png")
+    errors = [np.abs(pixels - sign.photo.pixels.astype(int)).mean() for pixels in (photo.seen, photo.pixels)]
+    assert errors[0] < 1 < errors[1]
+
+
+def test_a_panorama_gives_the_mask_of_its_crop():
+    panorama = make_sign((("OPEN", 9000, 300, 130),), (12000, 600))
+    assert overlap(find_lettering(panorama.photo).mask, panorama.mask) > 0.85

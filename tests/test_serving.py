@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -14,9 +15,12 @@ import psutil
 import pytest
 from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
+from huggingface_hub import RepoCard
+from huggingface_hub.utils import filter_repo_objects
+from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
-from benchmarks.browser import Visitor
+from benchmarks.browser import Visitor, running_app
 from fontclipstyler_core import UserError, open_photo
 from fontclipstyler_core.fonts import library
 from fontclipstyler_core.web import desk, jobs, limits
@@ -102,3 +106,17 @@ def test_the_gpu_function_runs_in_a_forked_process_as_on_zerogpu():
     assert done.stdout.split("\n")[:3] == ["asked for 25 s", "painted in the server", "The prompt is empty"], (
         done.stderr
     )
+
+
+def test_the_files_that_are_published_make_a_space(tmp_path, sign_file):
+    words = shlex.split(re.search("^hf upload .*", (ROOT / "docs/deploying.md").read_text(), re.MULTILINE)[0])
+    tracked = subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines()
+    for name in filter_repo_objects(tracked, ignore_patterns=words[words.index("--exclude") + 1 :: 2]):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, tmp_path / name)
+    card, needs = RepoCard.load(tmp_path / "README.md").data, (tmp_path / "requirements.txt").read_text().splitlines()
+    assert card["sdk"] == "gradio" and not any(line.startswith((".", "-")) for line in needs)
+    assert card["sdk_version"] in Requirement(next(line for line in needs if line.startswith("gradio"))).specifier
+    with running_app(tmp_path / card["app_file"], SPACE_ID="some/space", HF_HUB_OFFLINE="1") as (address, _):
+        result = Client(address, verbose=False).predict(handle_file(sign_file), preset="moss", api_name="/stylize")
+    assert open_photo(result).size == open_photo(sign_file).size

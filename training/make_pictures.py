@@ -1,19 +1,47 @@
-"""Make the README's pictures from the examples.
+"""Make the manual's pictures from the examples.
 
 python -m training.make_pictures
 """
 
+import tempfile
 from pathlib import Path
 
+import numpy as np
+
+import fontclipstyler_core as core
 from benchmarks.sheets import save_sheet
 from fontclipstyler_core import Animation, find_lettering, open_photo, open_style, paint, preset_names, stylize
 from fontclipstyler_core.files import EXAMPLES
+from fontclipstyler_core.styling.loop import last
 
 PICTURES = Path(__file__).parents[1] / "docs/pictures"
 SHOWN = {"1-bakery": "molten gold", "2-ramen": "green moss", "3-open-late": "pink neon light", "6-lift-off": "fire"}
+REWORDED = {"1-bakery": "PIZZERIA", "2-ramen": "うどん", "7-coffee": "Cocoa bar", "6-lift-off": ""}
+DESIGNS = {"Playfair Display Bold": "match", "Nunito Bold": "match", "Oswald": "match", "Permanent Marker": "nst"}
 
 
-def main() -> None:
+def edits() -> None:
+    photos = [open_photo(EXAMPLES / f"{name}.jpg") for name in REWORDED]
+    cells = [(photo.seen, "") for photo in photos]
+    for photo, text in zip(photos, REWORDED.values(), strict=True):
+        lettering = find_lettering(photo)
+        picture = core.replace(photo, lettering, text).picture if text else core.erase(photo, lettering)
+        cells.append((picture.seen, "reworded" if text else "erased"))
+    save_sheet(cells, PICTURES / "editing.jpg", len(REWORDED), (448, 315))
+
+
+def fonts() -> None:
+    cells, text, paper = [], "Cafe 喫茶とパン", core.Photo(np.full((130, 800, 3), 255, np.uint8))
+    with tempfile.TemporaryDirectory() as folder:
+        for name, method in DESIGNS.items():
+            last(core.transfer_font(core.open_font(name), text, method=method)).save(path := Path(folder, "made.ttf"))
+            cells.append(
+                (core.write(paper, text, (0, 0, 800, 130), font=core.open_font(path)).picture.seen, f"{name}, {method}")
+            )
+    save_sheet(cells, PICTURES / "fonts.jpg", 2, (800, 130))
+
+
+def restyling() -> None:
     photos = [open_photo(EXAMPLES / f"{name}.jpg") for name in SHOWN]
     cells = [(photo.seen, "") for photo in photos]
     for photo, prompt in zip(photos, SHOWN.values(), strict=True):
@@ -31,4 +59,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    for make in (restyling, edits, fonts):
+        make()
