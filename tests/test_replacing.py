@@ -14,6 +14,7 @@ from fontclipstyler_core import (
     write,
 )
 from fontclipstyler_core.editing.matching import match_line
+from fontclipstyler_core.lettering.lines import Line
 from tests.signs import changed, distance_from, letter_height, make_sign, mean_colour, overlap
 from training.scenes import Finish, letter
 
@@ -117,6 +118,7 @@ def test_slanted_text_on_a_transparent_ground_is_reworded():
     [
         (" ", {}, "use erase"),
         ("a\U000f0000", {}, r"U\+F0000"),
+        ("wide " * 90, {}, "too small"),
         ("a" * 501, {}, "over 500"),
         ("SHUT", {"find": "clo(sed"}, "“OPEN”, “SALE”"),
         ("SHUT", {"box": (700, 0, 800, 50)}, "640×400"),
@@ -126,3 +128,33 @@ def test_slanted_text_on_a_transparent_ground_is_reworded():
 def test_bad_input_gets_one_line(sign, lettering, text, where, message):
     with pytest.raises(UserError, match=message):
         replace(sign.photo, lettering, text, **where)
+
+
+@pytest.mark.parametrize(
+    ("says", "find", "text", "result"),
+    [
+        ("Only $5.99", "$5.99", "$6.49", "Only $6.49"),
+        ("Menu (new)", "(NEW)", "(old)", "Menu (old)"),
+        ("150 or 1.50", "150", "200", "200 or 1.50"),
+        ("Joe's Bar", "Joes", "Max", "Max Bar"),
+        ("Große Straße", "STRASSE", "Gasse", "Große Gasse"),
+        ("Bookshop", "shop", "case", "Bookcase"),
+    ],
+)
+def test_find_takes_just_the_words_that_it_names(says, find, text, result):
+    sign = written(says)
+    edit = replace(sign.picture, sign.lettering, text, find=find)
+    whole = Line.joined([*edit.lettering.lines, *edit.lettering.left_out])
+    assert read_lines(edit.picture, Lettering(BLANK.size, (whole,)))[0].replace(" ", "") == result.replace(" ", "")
+
+
+def test_a_box_that_cuts_through_the_old_letters_cuts_none_of_the_new(sign, lettering):
+    edit = replace(sign.photo, lettering, "PIZZA", box=(-50, 95, 385, 170))
+    assert read_lines(edit.picture, edit.lettering) == ["PIZZA"]
+    mask = edit.lettering.mask
+    assert max(mask[:, 384:].max(), mask[:95].max(), mask[170:].max()) < 128
+
+
+def test_each_line_in_a_box_takes_a_line_of_the_new_text(sign, lettering):
+    edit = replace(sign.photo, lettering, "SHUT\nSOON", box=(0, 0, 640, 400))
+    assert read_lines(edit.picture, edit.lettering) == ["SHUT", "SOON"]

@@ -1,9 +1,10 @@
 """The command's options."""
 
 import argparse
+import re
 from dataclasses import fields
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from fontclipstyler_core.settings import (
     DIALS,
@@ -25,6 +26,10 @@ TUNABLE = {
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # a box such as -5,0,90,40 is a value, not an option
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}. See `{self.prog} --help`.\n")
 

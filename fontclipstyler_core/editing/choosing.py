@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import cv2
@@ -48,17 +49,13 @@ def differing(photo: Photo, line: Line, new: str) -> Rewording:
 
 
 def spelling(photo: Photo, lettering: Lettering, old: str, new: str) -> list[Rewording]:
-    """Every place that says `old`, whatever its case, spacing and punctuation. Whole words, if there are any."""
+    """Every place that says `old`, by the strictest reading that finds one."""
     readings = {line: read_line(photo, line) for line in lettering.lines}
-    letters = [regex.escape(letter) for letter in _folded(old) if letter.isalnum()] or [regex.escape(old.strip())]
-    pattern = r"[\W_]*".join(letters) + regex.sub(r"\w|\s", "", old[-1:]).replace(old[-1:], r"[^\w\s]?")
-    inside_word = r"[\p{Latin}\p{Cyrillic}\p{Greek}\d]"
-    for edged in (f"(?<!{inside_word}){pattern}(?!{inside_word})", f"({inside_word}*?){pattern}({inside_word}*)"):
+    for pattern in _patterns(_folded("".join(old.split()))) if old.strip() else ():
         found = []
         for line, reading in readings.items():
-            places = list(regex.finditer(edged, _folded(reading.text))) if old.strip() else []
-            for place in places:
-                head, tail = (reading.text[slice(*place.span(k))] for k in (1, 2)) if place.groups() else ("", "")
+            for place in regex.finditer(pattern, _folded(reading.text), regex.IGNORECASE | regex.FULLCASE):
+                head, tail = (reading.text[slice(*place.span(k))] for k in (1, 2))
                 found.append(_part(line, reading, *place.span(), head + new + tail))
         if found:
             return found
@@ -66,9 +63,22 @@ def spelling(photo: Photo, lettering: Lettering, old: str, new: str) -> list[Rew
     raise UserError(f"“{old}” was not found. The photo says: {read}. Use those words, or choose a box or a line.")
 
 
+def _patterns(old: str) -> Iterator[str]:
+    """Whole words; the same whatever their punctuation; part of a word. Two groups hold the rest of that word."""
+    letter = r"[\p{Latin}\p{Cyrillic}\p{Greek}\d]"
+    before, after = rf"(?<!{letter}|\d[.,:])()", rf"()(?!{letter}|[.,:]\d)"
+    before, after = (edge if regex.match(letter, end) else "()" for edge, end in ((before, old[0]), (after, old[-1])))
+    exact = r"\s*".join(map(regex.escape, regex.findall("(?i)ss|.", old)))  # together, so as to match ß
+    yield before + exact + after
+    if letters := list(filter(str.isalnum, old)):
+        marks = [r"[^\w\s]*" * (not end.isalnum()) for end in (old[0], old[-1])]
+        yield before + marks[0] + r"(?:(?<!\d)[\W_]*|[\W_]*(?!\d)|\s*)".join(letters) + marks[1] + after
+    yield f"({letter}*?){exact}({letter}*)"
+
+
 def _folded(text: str) -> str:
-    """In lower case and plain widths, with each character still in its place."""
-    return "".join(unicodedata.normalize("NFKC", character).casefold()[0] for character in text)
+    """In plain widths, with each character still in its place."""
+    return "".join(unicodedata.normalize("NFKC", character)[0] for character in text)
 
 
 def _part(line: Line, reading: Reading, start: int, end: int, new: str) -> Rewording:

@@ -12,6 +12,7 @@ from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.lettering.lines import Lettering, Line
 from fontclipstyler_core.photo import Photo
 
+SMALLEST = 5  # pixels
 Bounds = Sequence[float]  # x0, y0, x1, y1, in the upright photo's pixels
 
 
@@ -44,9 +45,9 @@ def lay_letters(
     allowed: np.ndarray | bool = True,
 ) -> Line:
     """Paint (h, w) uint8 strokes into a window of the picture, in place."""
-    if strokes.max() <= 127:
+    line = Line.measure(strokes, window[1].start, window[0].start, angle).cropped() if strokes.max() > 127 else None
+    if line is None or line.box.height < SMALLEST:
         raise UserError("The text would be too small to read there. Shorten it, or give it more room.")
-    line = Line.measure(strokes, window[1].start, window[0].start, angle).cropped()
     where = (distance_from(strokes > 127) <= max(2, REACH * line.height)) & allowed
     paste(picture, window, finish.apply(cut(picture, window), strokes, flat, zoom), where)
     return line

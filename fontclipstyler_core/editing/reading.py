@@ -31,6 +31,18 @@ def _recogniser() -> Any:
     return ocr()._load_rec_model()
 
 
+@cache
+def _forms() -> tuple[np.ndarray, np.ndarray]:
+    """For each of the recogniser's characters: whether only simplified Chinese has it, and whether that never does."""
+    characters = [character[0] for character in _recogniser().postprocess_op.character]
+    simple, japanese, traditional = (
+        np.array([c > "\u3400" and bool(c.encode(standard, "ignore")) for c in characters])
+        for standard in ("gb2312", "shift_jis", "big5")
+    )
+    kana = np.array(["ぁ" <= character <= "ヶ" for character in characters])
+    return simple & ~japanese & ~traditional, kana | (japanese | traditional) & ~simple
+
+
 def read_lines(photo: Photo, lettering: Lettering) -> list[str]:
     """What each line says, or "" where it cannot be read. The recogniser knows Latin, Japanese and Chinese."""
     return [read_line(photo, line).text for line in lettering.lines]
@@ -50,6 +62,12 @@ def _read(pixels: np.ndarray, box: Box) -> Reading:
     strip = box.straightened(pixels, scale, (HEIGHT, width))
     chances = _recogniser().session(cv2.dnn.blobFromImage(strip, 1 / 127.5, mean=(127.5,) * 3, swapRB=True))[0]
     labels = chances.argmax(1)
+    simplified, unsimplified = _forms()
+    if unsimplified[labels].any():  # the recogniser likes to put 园 for 園, which no sign mixes with kana or 動
+        for column in np.flatnonzero(simplified[labels]):
+            chances[column, labels[column]], chances[column, 0] = 0, 0
+            labels[column] = (chances[column] * ~simplified).argmax()
+            chances[column, labels[column]] = LEGIBLE
     columns = np.flatnonzero((labels > 0) & (np.diff(labels, prepend=0) != 0))
     characters = [_recogniser().postprocess_op.character[label] for label in labels[columns]]
     inked = [k for k, character in enumerate(characters) if character.strip()]

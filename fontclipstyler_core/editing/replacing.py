@@ -11,7 +11,7 @@ from fontclipstyler_core.editing.erasing import erase_line
 from fontclipstyler_core.editing.finish import Finish, without_outline
 from fontclipstyler_core.editing.matching import Match, flat_to_ink, match_line, upright
 from fontclipstyler_core.editing.planes import Window, copied, cut
-from fontclipstyler_core.editing.room import MAX_GROWTH, find_room, fit
+from fontclipstyler_core.editing.room import MAX_GROWTH, find_room, fit, kept_to
 from fontclipstyler_core.editing.warp import sample
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.fonts.font import Font
@@ -75,16 +75,25 @@ def _replace_in(
     photo: Photo, lettering: Lettering, window: Window, text: str, reads: str | None, font: Font | None
 ) -> Edit:
     within, beyond = choosing.inside(lettering, window)
+    if not within and choosing.inside(Lettering(photo.size, lettering.left_out), window)[0]:
+        raise UserError("The text in the box is not among the lines that were chosen.")
     if not within:  # the detector missed it
         scribble = np.zeros(photo.size[::-1], np.uint8)
         scribble[window] = 1
         within, beyond = choosing.inside(find_near(photo, lettering, scribble), window)
     if not within:
         raise UserError("No text was found in the box. To add text there, use write.")
+    if len(within) > 1 and len(rows := text.split("\n")) == len(within):  # a new line for each old one
+        changes = [
+            choosing.whole(photo, line, check_new_text(row, font)) for line, row in zip(within, rows, strict=True)
+        ]
+        return _apply(
+            photo, Lettering(photo.size, tuple(within), (*beyond, *lettering.left_out)), changes, font, window
+        )
     first, *rest = sorted(within, key=lambda line: -line.prominence)
     level = [line for line in rest if abs(first.box.local(np.array([line.box.x, line.box.y]))[1]) < first.height / 3]
     if level:  # words that were found apart
-        first = Line.joined([first, *level], photo.size)
+        first = Line.joined([first, *level])
     picture, rest = copied(photo), [line for line in rest if line not in level]
     while rest:
         erase_line(picture, rest.pop(), [first, *rest, *beyond, *lettering.left_out])
@@ -114,15 +123,17 @@ def _reword(picture: Photo, change: Rewording, others: list[Line], font: Font | 
     margins = (MAX_GROWTH + 1) * old.height + old.box.length / 4, old.height + 4
     window = old.box.grown(*margins).window(picture.pixels.shape)
     flat, allowed = match.warp.flat(window), draw_lines(others, window) <= 127
+    in_box = np.ones_like(allowed)
     if box:
         rows, columns = np.ogrid[window]
-        allowed &= (rows >= box[0].start) & (rows < box[0].stop) & (columns >= box[1].start) & (columns < box[1].stop)
-    room = find_room(cut(picture, window), ~allowed, flat, extent)
+        in_box = (rows >= box[0].start) & (rows < box[0].stop) & (columns >= box[1].start) & (columns < box[1].stop)
+    room = kept_to(find_room(cut(picture, window), ~allowed, flat, extent), flat, in_box)
     setting, bounds = _set(match, change.new, font)
     placed = fit(bounds, room, _anchor(old, change.kept, others))
     sizes = (placed[1] - placed[0]) / 2
     own = (flat - placed.mean(0).astype(np.float32)) / sizes.astype(np.float32)
     ink = setting.draw(float(np.max(extent * sizes / setting.extent)) * (1.5 if old.height < 150 else 1))
+    allowed &= in_box
     letters = sample(ink.pixels, flat_to_ink(ink, setting.bounds), own) * allowed
     zoom = min(1, sizes[1] / (bounds[1, 1] - bounds[0, 1]) * 2)
     flat[..., 1] = own[..., 1]  # a gradient spans the new letters; the light stays where it was

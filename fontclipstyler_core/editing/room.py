@@ -36,6 +36,21 @@ def find_room(ground: np.ndarray, taken: np.ndarray, flat: np.ndarray, extent: n
     return room
 
 
+def kept_to(room: np.ndarray, flat: np.ndarray, area: np.ndarray) -> np.ndarray:
+    """The room, drawn in until it lies in the (h, w) bool area. Old text may run out of a box, or off the photo."""
+    edge = np.pad(area, 1).view(np.uint8)
+    points = flat[area & (cv2.erode(edge, np.ones((3, 3), np.uint8))[1:-1, 1:-1] == 0)]
+    seen = flat[area & ((flat > room[0]) & (flat < room[1])).all(2)]
+    room = np.array([seen.min(0), seen.max(0)], float) if len(seen) > 16 else room.copy()
+    unit = np.abs([np.diff(flat[..., k], axis=axis).mean() for k in (0, 1) for axis in (0, 1)]).reshape(2, 2).max(1)
+    while len(points := points[((points > room[0]) & (points < room[1])).all(1)]):
+        depths = np.abs(points[:, None] - room) / unit  # pixels inside each of the four sides
+        worst = depths.reshape(-1, 4).min(1).argmax()
+        side, axis = np.unravel_index(depths[worst].argmin(), (2, 2))
+        room[side, axis] = points[worst, axis]
+    return room
+
+
 def fit(bounds: np.ndarray, room: np.ndarray, anchor: float) -> np.ndarray:
     """Flat bounds, condensed, shrunk and moved until they lie in the room.
 

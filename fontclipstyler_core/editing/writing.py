@@ -92,8 +92,10 @@ def _boxed(window: Window, text: str, font: Font, vertical: bool | None) -> tupl
         return float(np.min((space - 2) / (setting.extent + 2 * PADDING)))
 
     setting = single = typeset(text, font, spacing)
-    for count in range(2, 13) if "\n" not in text else ():
-        wrapped = typeset(_wrapped(text, count), font, spacing)
+    longest = max(map(len, text.split("\n")))
+    for count in range(2, 13):
+        paragraphs = (_wrapped(line, round(count * len(line) / longest)) for line in text.split("\n"))
+        wrapped = typeset("\n".join(paragraphs), font, spacing)
         if size(wrapped) > max(WRAP_GAIN * size(single), 1.1 * size(setting)):
             setting = wrapped
     y, x = np.indices((height, width), np.float32) - np.array([height - 1, width - 1], np.float32)[:, None, None] / 2

@@ -24,6 +24,12 @@ SERIF_AND_SCRIPT = (
 OTHER_SCRIPTS = ("noto_sans_arabic", "noto_sans_devanagari", "noto_sans_thai", "heebo")
 CJK = ("noto_cjk_sans_jp_regular", "noto_cjk_sans_jp_bold")
 MINCHO = WEIGHTS / "fonts"  # no package holds one
+WEIGHT_NAMES = {
+    name: 100 * k
+    for k, name in enumerate(
+        ("thin", "extralight", "light", "regular", "medium", "semibold", "bold", "extrabold", "black"), 1
+    )
+}
 SUFFIXES = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
 FOLDERS = (
     *("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts"),
@@ -88,15 +94,18 @@ def font_names() -> list[str]:
 
 
 def font_named(name: str) -> Font:
-    """By its family, perhaps followed by "Bold", or by its full name. The name is never taken for a path."""
+    """By its family, perhaps with a weight such as "Bold", or by its full name. It is never taken for a path."""
     wanted = "".join(name.casefold().split())
     for fonts in (bundled, installed):
         for font in fonts():
             family, full = ("".join(words.casefold().split()) for words in (font.family, font.name))
-            if wanted in (family, full):
+            if wanted == family:
                 return font
-            if wanted == f"{family}bold" and font.weights[0] <= 700 <= font.weights[1]:
-                return font.weighted(700)
+            weight = WEIGHT_NAMES.get(wanted.removeprefix(family), 0) if wanted.startswith(family) else 0
+            if font.weights[0] <= weight <= font.weights[1] and weight:
+                return font.weighted(weight)
+            if wanted == full:
+                return font
     examples = ", ".join(dict.fromkeys(font.family for font in bundled()[:9]))
     raise UserError(f"There is no font named {name}. Give a font file, or an installed font, such as {examples}.")
 

@@ -43,9 +43,13 @@ class Line:
         return cls(Box(x, y, length, across, frame.angle), left, top, strokes, float(height), stroke_width)
 
     @classmethod
-    def joined(cls, lines: Sequence["Line"], size: tuple[int, int]) -> "Line":
-        """One line of these, which reads as the first does, in a photo of this size."""
-        return cls.measure(Lettering(size, tuple(lines)).mask, 0, 0, lines[0].box.angle).cropped()
+    def joined(cls, lines: Sequence["Line"]) -> "Line":
+        """One line of these, which reads as the first does."""
+        rows, columns = (
+            slice(min(span.start for span in spans), max(span.stop for span in spans))
+            for spans in zip(*(line.window for line in lines), strict=True)
+        )
+        return cls.measure(draw_lines(lines, (rows, columns)), columns.start, rows.start, lines[0].box.angle)
 
     def cropped(self) -> "Line":
         left, top, width, height = cv2.boundingRect(self.strokes)

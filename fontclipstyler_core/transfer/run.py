@@ -24,7 +24,7 @@ from fontclipstyler_core.transfer.gram import Gram
 from fontclipstyler_core.transfer.likeness import Likeness
 from fontclipstyler_core.transfer.samples import recombined, strokes_of
 from fontclipstyler_core.transfer.tiles import depth_of, shrunk
-from fontclipstyler_core.transfer.typeface import FontFrame, Repertoire
+from fontclipstyler_core.transfer.typeface import FontFrame, Repertoire, is_own
 
 MAX_CHARACTERS = {"match": 8000, "nst": 400, "cyclegan": 8000}
 CHECKPOINT_EVERY = 50
@@ -60,7 +60,7 @@ def transfer_font(
     changes = {} if steps is None else {"steps": steps}
     gram, cycle = GramSettings(**changes), CycleSettings(**changes)  # type: ignore[arg-type]
     characters = _checked(characters, MAX_CHARACTERS[method])
-    plains = _plain_fonts(characters, plain)
+    plains = _plain_fonts([c for c in characters if not (isinstance(like, Font) and is_own(c, like))], plain)
     design = (
         Design.of_font(like) if isinstance(like, Font) else Design.of_photo(like, lettering or find_lettering(like))
     )
@@ -87,13 +87,13 @@ def _checked(characters: str, most: int) -> str:
     return wanted.replace(" ", "") + " "
 
 
-def _plain_fonts(characters: str, plain: Font | None) -> list[Font]:
+def _plain_fonts(characters: list[str], plain: Font | None) -> list[Font]:
     fonts = [plain] if plain else library.japanese()
     if lacking := next((character for character in characters if not fonts[0].has(character)), None):
         raise UserError(
             f"The plain font, {fonts[0].family}, lacks {library.named(lacking)}. Leave it out, or use another."
         )
-    return [font for font in fonts if font.has(characters)]
+    return [font for font in fonts if font.has("".join(characters))]
 
 
 def _gram(repertoire: Repertoire, settings: GramSettings) -> Gram:

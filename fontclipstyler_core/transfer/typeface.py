@@ -7,11 +7,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from fontTools.unicodedata import script
 from torch import Tensor
 
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import AnyPath
-from fontclipstyler_core.fonts.font import EM
+from fontclipstyler_core.fonts.font import EM, Font
 from fontclipstyler_core.photo import Photo, resize
 from fontclipstyler_core.transfer.design import Design
 from fontclipstyler_core.transfer.likeness import Likeness, pixelated
@@ -20,6 +21,11 @@ from fontclipstyler_core.transfer.truetype import Drawn, copied, save_font, trac
 
 SHEET_COLUMNS, SHEET_GLYPHS, SHEET_CELL = 10, 40, 128
 Form = tuple[str, bool]  # a character, and whether this is its shape in vertical text
+
+
+def is_own(character: str, font: Font) -> bool:
+    """Whether this is one of the Latin letters and signs that the design's font has already."""
+    return (character < "\u0250" or script(character) == "Latn" and character < "\uff00") and font.has(character)
 
 
 def check_font_name(path: AnyPath) -> None:
@@ -35,9 +41,8 @@ class Repertoire:
 
     @cached_property
     def own(self) -> str:
-        """The Latin letters and signs that the design's font has already."""
         font = self.design.font
-        return "".join(c for c in self.characters if font and c < "\u0250" and font.has(c))
+        return "".join(c for c in self.characters if font and is_own(c, font))
 
     @cached_property
     def forms(self) -> list[Form]:

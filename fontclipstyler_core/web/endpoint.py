@@ -33,17 +33,18 @@ def stylize(photo: str, prompt: str, preset: str, quality: str, seed: int, reque
         if not photo or bool(prompt) == bool(preset):
             raise UserError("Give a photo, and either a prompt or a preset.")
         result = Desk(request).place(f"{shortened(Path(photo).stem)}.png")
-        with Turn(result) as turn:  # never stopped: the result is written after the run
-            yield from (None for _ in turn.waiting())
-            picture = core.open_photo(photo)
-            require_strokes(picture, lettering := core.find_lettering(picture))
-            style = core.open_style(PRESETS / f"{preset}.style") if preset else None
+        picture = core.open_photo(photo)
+        require_strokes(picture, lettering := core.find_lettering(picture))
+        style = core.open_style(PRESETS / f"{preset}.style") if preset else None
+        if style is None:
             job = jobs.Restyling(picture, lettering, prompt, {"quality": quality, "seed": seed or 0})
-            for report in () if style else jobs.run(job, result):
-                style = report.made
-                yield None
-            assert style
-            core.paint(picture, lettering, style).save(result)
+            with Turn(result) as turn:  # never stopped: the result is written after the run
+                yield from (None for _ in turn.waiting())
+                for report in jobs.run(job, result):
+                    style = report.made
+                    yield None
+        assert style
+        core.paint(picture, lettering, style).save(result)
         yield str(result)
     except UserError as error:
         raise gr.Error(str(error), print_exception=False) from error

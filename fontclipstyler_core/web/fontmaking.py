@@ -11,7 +11,7 @@ from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import slug
 from fontclipstyler_core.photo import Photo
 from fontclipstyler_core.transfer.design import open_design
-from fontclipstyler_core.web import jobs, warming
+from fontclipstyler_core.web import jobs, limits, warming
 from fontclipstyler_core.web.desk import Desk
 from fontclipstyler_core.web.messages import reporting
 from fontclipstyler_core.web.progress import progress, reported
@@ -56,6 +56,8 @@ class FontMaking:
         self.use.click(lambda path: (str(path), chosen), self.made, [font_file, self.status], **QUIET)
 
     def run(self, request: gr.Request, file: str | None, name: str, characters: str, method: str) -> Iterator[Updates]:
+        if len(set(characters)) > limits.MAX_GLYPHS:
+            raise UserError(f"This server makes up to {limits.MAX_GLYPHS} characters at a time. Ask for fewer.")
         desk, like = Desk(request), Path(file) if file else name
         design = open_design(like) if file else None
         lettering = core.find_lettering(design) if isinstance(design, Photo) else None

@@ -129,7 +129,8 @@ _work = _placed()
 
 
 def run(job: Job, stop: Path) -> Iterator[Report]:
-    for report in _work(job, stop):
+    on_cpu = isinstance(job, FontMaking) and job.method == "match"
+    for report in (_reports if on_cpu else _work)(job, stop):
         if isinstance(report, UserError):
             raise report
         yield report

@@ -26,7 +26,6 @@ ROWS = 8  # lines on offer at once
 AUTOMATIC = "Automatic"
 IN_BOX, ALONG = "In the box around it", "Along it"
 DIRECTIONS = {"Automatic": None, "Across": False, "Downwards": True}
-EDITS: dict[str, Any] = {"concurrency_id": "edit", "api_visibility": "private"}
 
 
 @dataclass(frozen=True)
@@ -82,6 +81,7 @@ class Reworking:
         for tab in (restyle_tab, self.reword_tab, self.write_tab, self.erase_tab):
             reads, writes = tab is self.reword_tab, tab in (self.reword_tab, self.write_tab)
             tab.select(lambda a=reads, b=writes: (a, gr.update(visible=b)), None, [self.open, self.font_fold], **QUIET)
+        self.font_name.input(lambda: None, None, self.font_file, **QUIET)  # a file would overrule the choice
         reading = [self.offered, self.hint, *self.rows]
         changes = [self.open.change, masking.draft.change]
         gr.on(
@@ -100,8 +100,8 @@ class Reworking:
             ([viewer.undo.click], self.go_back, []),
         )
         outputs = [*masking.outputs, *viewer.outputs]
-        for triggers, handler, inputs in events:
-            gr.on(triggers, reporting(handler), work + inputs, outputs, show_progress_on=viewer.status, **EDITS)
+        for triggers, handler, inputs in events:  # in the masks' queue, or a slow edit could bring back an old photo
+            gr.on(triggers, reporting(handler), work + inputs, outputs, show_progress_on=viewer.status, **QUEUE)
 
     def read(self, is_open: bool, draft: Draft | None, before: tuple[Offered, ...]) -> Any:
         """Offer the chosen lines, then the largest. What the visitor has typed stays while the lines do."""
