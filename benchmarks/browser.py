@@ -17,6 +17,15 @@ from fontclipstyler_core.web.draft import CANVAS
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 APP = Path(__file__).parents[1] / "app.py"
+# Without a GPU, the mask editor's sixty frames a second take a whole core.
+DRAW_SELDOM = """{
+    const [request, pending] = [requestAnimationFrame, new Map()];
+    let count = 0;
+    window.requestAnimationFrame = callback => (pending.set(++count, callback), count);
+    window.cancelAnimationFrame = number => pending.delete(number);
+    const frame = time => [...pending].forEach(([number, callback]) => pending.delete(number) && callback(time));
+    setInterval(() => request(frame), 300);
+}"""
 PATIENCE = 60_000  # ms
 
 
@@ -48,8 +57,10 @@ def chromium() -> Iterator[Browser]:
 
 
 class Visitor:
-    def __init__(self, page: Page, address: str) -> None:
+    def __init__(self, page: Page, address: str, *, watched: bool = False) -> None:
         self.page = page
+        if not watched:
+            page.add_init_script(DRAW_SELDOM)
         page.set_default_timeout(PATIENCE)
         expect.set_options(timeout=PATIENCE)
         page.goto(address)
@@ -76,7 +87,7 @@ class Visitor:
         before = picture.get_attribute("src") if picture.count() else ""
         yield
         replaced = "([image, before]) => image.getAttribute('src') != before && image.complete"
-        self.page.wait_for_function(replaced, arg=[picture.element_handle(), before])
+        self.page.wait_for_function(replaced, arg=[picture.element_handle(), before], polling=20)
 
     def open_tab(self, name: str) -> None:
         self.page.get_by_role("tab", name=name, exact=True).click()

@@ -99,7 +99,7 @@ def page(photos: dict[str, Path]) -> Timings:
     with chromium() as browser:
         tab, started = browser.new_page(viewport={"width": 1400, "height": 1100}), time.perf_counter()
         with running_app() as (address, _):
-            visitor = Visitor(tab, address)
+            visitor = Visitor(tab, address, watched=True)
             yield "from python app.py to the example and its mask", time.perf_counter() - started
             tab.get_by_text("Adjust the look").click()
             tab.wait_for_timeout(10_000)  # CLIP loads in the background

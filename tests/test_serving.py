@@ -99,13 +99,12 @@ def test_old_files_are_swept_away_and_new_ones_stay():
 
 
 def test_the_gpu_function_runs_in_a_forked_process_as_on_zerogpu():
-    environment = os.environ | {"SPACES_ZERO_GPU": "true"}
+    environment = os.environ | {"SPACES_ZERO_GPU": "true", "SPACES_ZERO_DEVICE_API_URL": "never-called"}
     done = subprocess.run(
         [sys.executable, "-m", "tests.forked"], env=environment, cwd=ROOT, capture_output=True, text=True, timeout=200
     )
-    assert done.stdout.split("\n")[:3] == ["asked for 25 s", "painted in the server", "The prompt is empty"], (
-        done.stderr
-    )
+    said = [line for line in done.stdout.splitlines() if not line.startswith("SPACES_ZERO_GPU_DEBUG")]
+    assert said == ["asked for 25 s", "painted in the server", "The prompt is empty"], done.stderr
 
 
 def test_the_files_that_are_published_make_a_space(tmp_path, sign_file):
