@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from skimage import data
 
-from fontclipstyler_core import Lettering, Photo, UserError, find_lettering, find_near, open_photo
+from fontclipstyler_core import Lettering, Photo, UserError, find_lettering, find_near, open_photo, read_lines
 from fontclipstyler_core.files import EXAMPLES, WEIGHTS
+from fontclipstyler_core.photo import scaled
 from tests.signs import letter_height, make_sign, overlap
 
 
@@ -116,3 +117,23 @@ def test_a_wrong_or_empty_mask_is_refused(sign):
 
 def test_masknet_is_under_ten_megabytes():
     assert (WEIGHTS / "masknet.safetensors").stat().st_size < 10e6
+
+
+@pytest.mark.parametrize("zoom", [1, 3.5])
+def test_a_word_is_one_line_at_any_size(zoom):
+    photo = open_photo(EXAMPLES / "1-bakery.jpg")
+    photo = photo.resized(scaled(photo.size, zoom))
+    assert read_lines(photo, find_lettering(photo)) == ["BAKERY", "fresh every morning"]
+
+
+def test_a_round_sign_is_not_taken_for_a_letter():
+    sign = make_sign((("Station Road", 1200, 1130, 190), ("Platform One", 1200, 1370, 190)), (2400, 2400))
+    rows, columns = np.ogrid[:2400, :2400]
+    ring = np.abs(np.hypot(rows - 1250, columns - 1200) - 850) < 130
+    pixels = np.where((ring | (np.abs(rows - 1250) < 260))[..., None], sign.photo.pixels, np.uint8(235))
+    assert overlap(find_lettering(Photo(pixels)).mask, sign.mask) > 0.8
+
+
+def test_letters_cut_by_the_photos_edge_are_found():
+    sign = make_sign((("EDGE", 125, 28, 110),), (300, 110))
+    assert overlap(find_lettering(sign.photo).mask, sign.mask) > 0.8

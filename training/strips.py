@@ -39,6 +39,13 @@ def stamp(canvas: np.ndarray, ink: np.ndarray, left: float, top: float, height: 
     return size[0] / SUPERSAMPLING
 
 
+def closed_gaps(ink: np.ndarray, outline: float) -> np.ndarray:
+    """The middles of the gaps that an outline fills. A mask must leave them open, or its letters become blots."""
+    distance = cv2.distanceTransform((ink < 0.5).view(np.uint8), cv2.DIST_L2, 5)
+    widest = cv2.dilate(distance, np.ones((2 * round(outline) + 3,) * 2, np.uint8))
+    return (distance - 0.4 * widest).clip(0, 1) * (outline + 2 - widest).clip(0, 1)
+
+
 class Strip:
     """One strip in the making: layers are drawn flat, then all bent by the same slant and curve."""
 
@@ -89,10 +96,10 @@ class Strip:
         else:
             cv2.rectangle(canvas, (x0, y0), (x1, y1), 255, thickness)
 
-    def scenery(self) -> np.ndarray:
+    def scenery(self, farthest: float = 4) -> np.ndarray:
         """A busy picture. There are few photos to cut from, so they are recoloured and joined."""
         rng = self.rng
-        picture = self.surfaces.photo(zoom=np.exp(rng.uniform(-0.3, 1.4)))
+        picture = self.surfaces.photo(zoom=np.exp(rng.uniform(-0.3, np.log(farthest))))
         if rng.random() < 0.3:
             seam = np.clip(noise(picture.shape, rng, self.size * 1.5) * 20, 0, 1)
             picture = cover(picture, seam, self.surfaces.photo())
@@ -149,6 +156,18 @@ class Strip:
             stamp(canvas, icon, self.left - self.size * (icon.shape[1] / icon.shape[0] + 0.2), self.top, self.size)
         return self.bent(canvas)
 
+    def row_of_things(self) -> np.ndarray:
+        """Windows, railings, lamps or icons, in a row like letters."""
+        rng, canvas, left, kind = self.rng, self.blank(), self.left, self.rng.integers(3)
+        shape = np.full((40, rng.integers(4, 50)), 255, np.uint8)
+        if kind == 1:
+            shape[:: rng.integers(9, 30)] = shape[:, :: rng.integers(9, 30)] = 0
+        gap = self.size * rng.uniform(0.1, 0.7)
+        while left < self.width:
+            left += gap + stamp(canvas, pictogram(rng, TYPE_SIZE) if kind == 2 else shape, left, self.top, self.size)
+        ground, ink = self.ground(left), self.bent(canvas)
+        return letter(ground, ink, self.surfaces.finish(self.sign, ink))[0]
+
     def neighbours(self) -> np.ndarray:
         """The lines above and below, which the strip's margin cuts through."""
         canvas, gap = self.blank(), self.size * self.rng.uniform(0.08, 0.5)
@@ -197,6 +216,8 @@ class Strip:
         else:
             ink = np.maximum(ink, others)
         picture, strokes = letter(ground, ink, finish)
+        if finish.outline:
+            strokes = np.minimum(strokes, 1 - closed_gaps(ink, finish.outline[0]))
         return picture, np.maximum(strokes, others)
 
     def weathered(self, picture: np.ndarray) -> np.ndarray:
@@ -232,8 +253,8 @@ class Strip:
 def make_strip(shape: tuple[int, int], backgrounds: list[np.ndarray], rng: Generator) -> np.ndarray:
     """(H, W, 4) uint8: the picture, and the true mask as its fourth channel."""
     strip = Strip(shape, backgrounds, rng)
-    if rng.random() < 0.05:  # one of the detector's false alarms
-        picture, strokes = strip.scenery(), np.zeros(shape)
+    if rng.random() < 0.13:  # one of the detector's false alarms
+        picture, strokes = strip.scenery(9) if rng.random() < 0.7 else strip.row_of_things(), np.zeros(shape)
     else:
         picture, strokes = strip.lettered()
     planes = np.dstack([strip.weathered(picture), (strokes * 255).astype(np.uint8)])

@@ -72,6 +72,16 @@ class Box:
             return 0.0
         return cv2.intersectConvexConvex(self.corners, other.corners)[0]
 
+    def runs_into(self, other: "Box") -> bool:
+        """Whether the other goes on where this one ends, or lies along it, at about its height."""
+        if np.hypot(self.x - other.x, self.y - other.y) > (self.length + other.length) / 2 + self.height:
+            return False
+        corners = self.local(other.corners)
+        (start, top), (end, foot) = corners.min(0), corners.max(0)
+        level = min(foot, self.height / 2) - max(top, -self.height / 2)
+        gap = max(start - self.length / 2, -self.length / 2 - end)
+        return bool(level > 0.62 * max(self.height, foot - top) and gap < 0.6 * self.height)
+
     def window(self, shape: tuple[int, ...]) -> tuple[slice, slice]:
         """The rows and columns that it touches in a picture of this shape."""
         corners = self.corners[:, ::-1]

@@ -1,12 +1,14 @@
 """Find the lettering in a photo: weigh the detector's boxes against what MaskNet sees in them."""
 
+from dataclasses import dataclass, field
+
 import numpy as np
 
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.lettering.box import Box
-from fontclipstyler_core.lettering.detection import detect
+from fontclipstyler_core.lettering.detection import detect, detect_at
 from fontclipstyler_core.lettering.lines import Lettering
-from fontclipstyler_core.lettering.strokes import Strip
+from fontclipstyler_core.lettering.strokes import Strip, glance
 from fontclipstyler_core.photo import Photo
 
 SMALLEST_BOX = 9  # pixels; no strokes can be told apart in less
@@ -15,6 +17,11 @@ SURE = 0.8  # MaskNet's certainty at which a line needs no second look
 # Evidence is the detector's score times that certainty. False alarms are mostly short or small, so a long, large line
 # needs less of it; and they matter most in a photo with no text, so the first line needs more than the others.
 EVIDENCE_IF_PROMINENT, EVIDENCE_FOR_FIRST, EVIDENCE_FOR_OTHERS = 0.18, 0.48, 0.28
+EVIDENCE_FOR_ONE = 0.55
+PROMINENT = 2.2  # letter heights in length
+DOUBT = 0.1  # taken from the evidence of a box that MaskNet itself led the detector to
+
+Look = list[tuple[Box, float]]  # boxes, with the detector's scores
 
 
 def find_lettering(photo: Photo, mask: np.ndarray | None = None) -> Lettering:
@@ -30,7 +37,7 @@ def find_lettering(photo: Photo, mask: np.ndarray | None = None) -> Lettering:
         mask = np.zeros(photo.size[::-1], np.uint8)
         for strip in strips:
             strip.draw(mask, photo.seen)
-    return Lettering.from_mask(mask, [strip.box for strip in strips])
+    return Lettering.from_mask(mask, [strip.box for strip in strips]).rejoined()
 
 
 def require_size(photo: Photo, mask: np.ndarray) -> None:
@@ -39,39 +46,78 @@ def require_size(photo: Photo, mask: np.ndarray) -> None:
         raise UserError(f"The mask is {sizes[0]} but the upright photo is {sizes[1]}. Use a mask of the photo's size.")
 
 
-def choose_strips(pixels: np.ndarray, looks: list[list[tuple[Box, float]]]) -> list[Strip]:
+def choose_strips(pixels: np.ndarray, looks: list[Look]) -> list[Strip]:
     """One strip for each line, from boxes found at several scales, finest first."""
-    chosen: list[Strip] = []
-    convincing = False
+    choice = _Choice(pixels)
     for look in looks:
-        finer = list(chosen)
+        choice.consider(look)
+    # Among real text, a second look would add mostly windows and railings, so there it may only mend unsure lines.
+    unsure = [strip.box for strip in choice.evidence if strip.certainty < SURE]
+    if unsure or not choice.convincing:
+        found = _second_look(pixels)
+        choice.consider([pair for pair in found if not choice.convincing or any(map(pair[0].overlap, unsure))], DOUBT)
+    return list(choice.evidence) if choice.convincing else []
+
+
+def _second_look(pixels: np.ndarray) -> Look:
+    """Lines that a busy ground hides from the detector. It sees them once MaskNet has taken the ground away."""
+    cleaned = glance(pixels)
+    found = detect_at(np.dstack([cleaned] * 3), 0.8) if cleaned.min() < 64 else []
+    return [(box.scaled(len(pixels) / len(cleaned)), score) for box, score in found]
+
+
+@dataclass
+class _Choice:
+    pixels: np.ndarray
+    evidence: dict[Strip, float] = field(default_factory=dict)  # for each strip chosen so far
+    convincing: bool = False  # whether the photo has text at all
+
+    def consider(self, look: Look, doubt: float = 0) -> None:
+        finer = list(self.evidence)
         for box, score in look:
             shared = {strip: area for strip in finer if (area := box.overlap(strip.box))}
-            if box.height < SMALLEST_BOX or _already_found(box, shared):
+            small = [
+                strip for strip, area in shared.items() if area > 0.8 * strip.box.area and self._is_line(strip, box)
+            ]
+            # Clear lines of small text say that this is a sign or a paragraph, not a large letter.
+            is_sign = small and (box.length < 2 * box.height or sum(s.box.area for s in small) > 0.35 * box.area)
+            if box.height < SMALLEST_BOX or is_sign or _already_found(box, shared):
                 continue
-            strip = _read_closely(pixels, box)
-            evidence = score * strip.certainty
-            prominent = strip.box.height > 0.1 * min(pixels.shape[:2]) and strip.box.length > 2.5 * strip.box.height
-            needed = EVIDENCE_IF_PROMINENT if prominent else EVIDENCE_FOR_OTHERS
-            if strip.box.length < 1.6 * strip.box.height:  # one letter, or an arrow, or a window
-                needed = EVIDENCE_FOR_FIRST
-            if evidence < needed or strip.ink < MIN_INK * strip.box.area:
-                continue
-            convincing |= prominent or evidence >= EVIDENCE_FOR_FIRST
-            # A close look sees a large letter as fragments, or a long line as some of its words.
-            rivals = [other for other, area in shared.items() if area > 0.6 * min(other.box.area, box.area)]
-            if strip.sure_ink > 1.15 * sum(rival.sure_ink for rival in rivals):
-                clearer = [rival for rival in rivals if rival.whole and rival.certainty > strip.certainty + 0.1]
-                chosen = [other for other in chosen if other not in rivals or other in clearer] + [strip]
-    return chosen if convincing else []
+            strip = _read_closely(self.pixels, box)
+            if self._weigh(strip, evidence := score * strip.certainty - doubt):
+                self._add(strip, evidence, {s: area for s, area in shared.items() if s not in small})
+
+    def _is_line(self, strip: Strip, within: Box) -> bool:
+        box = strip.box
+        return self.evidence.get(strip, 0) > 0.55 and box.length > 1.8 * box.height and box.height < 0.5 * within.height
+
+    def _weigh(self, strip: Strip, evidence: float) -> bool:
+        box = strip.box
+        prominent = box.height > 0.1 * min(self.pixels.shape[:2]) and box.length > PROMINENT * box.height
+        needed = EVIDENCE_IF_PROMINENT if prominent else EVIDENCE_FOR_OTHERS
+        if box.length < 1.6 * box.height:  # one letter, or an arrow, or a window
+            needed = EVIDENCE_FOR_ONE
+        if evidence < needed or strip.ink < MIN_INK * box.area:
+            return False
+        self.convincing |= prominent or evidence >= max(needed, EVIDENCE_FOR_FIRST)
+        return True
+
+    def _add(self, strip: Strip, evidence: float, shared: dict[Strip, float]) -> None:
+        """A close look sees a large letter as fragments, or a long line as some of its words: the fuller one stays."""
+        rivals = [other for other, area in shared.items() if area > 0.6 * min(other.box.area, strip.box.area)]
+        if strip.sure_ink > 1.1 * sum(rival.sure_ink for rival in rivals):
+            for rival in rivals:
+                if not (rival.whole and rival.certainty > strip.certainty + 0.1):
+                    self.evidence.pop(rival, None)
+            self.evidence[strip] = evidence
 
 
 def _read_closely(pixels: np.ndarray, box: Box) -> Strip:
     first = Strip.read(pixels, box).own_strokes()
     if (first.certainty >= SURE and first.whole) or first.ink < MIN_INK / 2 * box.area:
         return first
-    second = Strip.read(pixels, first.refitted()).own_strokes()
-    return max(first, second, key=lambda strip: strip.sure_ink)
+    second = Strip.read(pixels, first.refitted(), closely=first.certainty > 0.3).own_strokes()
+    return max(first, second, key=lambda strip: strip.sure_ink * strip.certainty)
 
 
 def _already_found(box: Box, shared: dict[Strip, float]) -> bool:

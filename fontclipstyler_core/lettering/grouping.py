@@ -10,6 +10,7 @@ from fontclipstyler_core.lettering.box import Box
 
 MAX_LINES = 500  # past this, a mask is speckle rather than text
 WHOLE_STROKE = 0.7  # a stroke with this share of its pixels in one box is not split between lines
+LEAST_PIECE = 0.22  # and no smaller share of one is split off
 
 
 def assign_owners(solid: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
@@ -23,18 +24,21 @@ def assign_owners(solid: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
     inked = np.flatnonzero(solid.view(bool))
     stroke, claim = np.asarray(labels, np.int32).ravel()[inked], owners.ravel()[inked]
 
-    pairs, votes = np.unique(stroke.astype(np.int64) * (len(boxes) + 1) + claim, return_counts=True)
+    ballots = stroke.astype(np.int64) * (len(boxes) + 1) + claim
+    pairs, votes = np.unique(ballots, return_counts=True)
     voters, claimants = np.divmod(pairs, len(boxes) + 1)
     order = np.argsort(votes * np.where(claimants > 0, 2, 1), kind="stable")  # a third in a box is enough to join it
     winner, support = np.zeros(count, np.int32), np.zeros(count)
     winner[voters[order]], support[voters[order]] = claimants[order], votes[order]  # the last write stands
-    split = (support < WHOLE_STROKE * stats[:, cv2.CC_STAT_AREA]) & (winner > 0)
+    areas = stats[:, cv2.CC_STAT_AREA]
+    kept = (support[voters] < WHOLE_STROKE * areas[voters]) & (votes > LEAST_PIECE * areas[voters]) & (claimants > 0)
+    split = np.isin(ballots, pairs[kept & (winner[voters] > 0)])
     strays = np.flatnonzero(winner[1:] == 0) + 1
     winner[strays] = len(boxes) + 1 + _group(stats[strays, :4])
     if len(np.unique(winner[1:])) > MAX_LINES:
         raise UserError(f"The mask has over {MAX_LINES} separate lines. Crop the photo, or clean the mask of specks.")
     owners[:] = 0
-    owners.ravel()[inked] = np.where(split[stroke] & (claim > 0), claim, winner[stroke])
+    owners.ravel()[inked] = np.where(split, claim, winner[stroke])
     return owners
 
 

@@ -120,6 +120,16 @@ class Lettering:
         chosen = tuple(self.lines[number - 1] for number in wanted)
         return Lettering(self.size, chosen, (*self.left_out, *(line for line in self.lines if line not in chosen)))
 
+    def rejoined(self) -> "Lettering":
+        """With the pieces of each line made one. The detector cuts large text at the seams of its tiles."""
+        lines: list[Line] = []
+        for line in sorted(self.lines, key=lambda line: -line.box.length):
+            while earlier := next((other for other in lines if other.box.runs_into(line.box)), None):
+                lines.remove(earlier)
+                line = Line.joined([earlier, line])
+            lines.append(line)
+        return Lettering.of(self.size, lines)
+
     def redrawn(self, mask: np.ndarray) -> "Lettering":
         """With other strokes, sorted into the same lines where they lie on them."""
         return replace(Lettering.from_mask(mask, self.boxes), left_out=self.left_out)

@@ -12,9 +12,10 @@ from fontclipstyler_core import hardware
 from fontclipstyler_core.files import WEIGHTS
 from fontclipstyler_core.lettering.box import Box
 from fontclipstyler_core.lettering.masknet import STRIDE, MaskNet
-from fontclipstyler_core.photo import resize
+from fontclipstyler_core.photo import resize, scaled
 
-STRIP_HEIGHTS = (64, 96)  # those that MaskNet was trained on; the taller is for lines with detail to fill it
+STRIP_HEIGHTS = (64, 96, 128)  # those that MaskNet was trained on; the taller are for lines with detail to fill them
+GLANCE_PIXELS = 90_000
 MAX_STRIP_WIDTH = 4096
 MARGINS = (0.35, 0.08)  # along and across, in box heights; the detector's boxes are already loose
 SNAP_ABOVE = 1.5  # photo pixels to a strip pixel; below it, MaskNet has seen all there is
@@ -34,6 +35,15 @@ def _label(strip: np.ndarray) -> np.ndarray:
     return _masknet()(batch)[0, 0].cpu().numpy()
 
 
+def glance(pixels: np.ndarray) -> np.ndarray:
+    """(h, w) uint8: a small copy of the whole photo with only its large strokes, black on white."""
+    cells = scaled(pixels.shape[1::-1], (GLANCE_PIXELS / pixels[..., 0].size) ** 0.5 / STRIDE)
+    logits = _label(resize(pixels, (cells[0] * STRIDE, cells[1] * STRIDE)))
+    return resize(
+        (255 * (0.45 - logits / 3).clip(0, 1)).astype(np.uint8), scaled(pixels.shape[1::-1], len(logits) / len(pixels))
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Strip:
     """A box of the photo, straightened, with MaskNet's answer."""
@@ -44,17 +54,21 @@ class Strip:
     scale: float  # strip pixels to a photo pixel
 
     @classmethod
-    def read(cls, pixels: np.ndarray, box: Box) -> "Strip":
+    def read(cls, pixels: np.ndarray, box: Box, *, closely: bool = False) -> "Strip":
         """From the whole photo's (H, W, 3) uint8 pixels."""
         outer = box.grown(MARGINS[0] * box.height, MARGINS[1] * box.height)
-        height = STRIP_HEIGHTS[bool(outer.height > np.mean(STRIP_HEIGHTS))]
-        scale = min(height / outer.height, MAX_STRIP_WIDTH / outer.length)
+        heights = [h for h in STRIP_HEIGHTS[: 2 + closely] if h == STRIP_HEIGHTS[0] or outer.height > 0.75 * h][-2:]
+        scale = min(heights[-1] / outer.height, MAX_STRIP_WIDTH / outer.length)
         width = int(np.ceil(outer.length * scale / STRIDE)) * STRIDE
-        strip = box.straightened(pixels, scale, (height, width))
-        logits = _label(strip)
-        if height > STRIP_HEIGHTS[0]:  # from farther off, MaskNet sees more of a wide stroke's surroundings
-            smaller = max(1, round(width * STRIP_HEIGHTS[0] / height / STRIDE)) * STRIDE, STRIP_HEIGHTS[0]
-            logits = (logits + resize(_label(resize(strip, smaller)), (width, height))) / 2
+        strip = box.straightened(pixels, scale, (heights[-1], width))
+        # From farther off, MaskNet sees more of a wide stroke's surroundings.
+        sizes = [(max(1, round(width * height / heights[-1] / STRIDE)) * STRIDE, height) for height in heights]
+        logits = np.mean([resize(_label(resize(strip, size)), sizes[-1]) for size in sizes], 0)
+        # Past the photo's edge the strip only repeats it, which would draw out a stroke that is cut there.
+        x, y = cv2.transform(np.indices(sizes[-1], np.float32).T, box.from_strip(scale, logits.shape)).transpose(
+            2, 0, 1
+        )
+        logits[(x < -1) | (y < -1) | (x > pixels.shape[1]) | (y > pixels.shape[0])] = -4
         return cls(box, strip, logits, scale)
 
     @cached_property
