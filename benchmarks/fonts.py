@@ -1,7 +1,7 @@
 """How near a transferred font comes to a Japanese font of which it saw only the Latin letters.
 
 python -m benchmarks.fonts [--methods match nst cyclegan]
-python -m benchmarks.fonts --paper brush    # the paper's own experiment, from Japanese to Japanese
+python -m benchmarks.fonts --paper mincho    # the paper's own experiment, from Japanese to Japanese
 """
 
 import argparse

@@ -11,6 +11,7 @@ import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from fontclipstyler_core import hardware
 from fontclipstyler_core.errors import UserError
@@ -41,7 +42,9 @@ class Translator(nn.Module):
         for block in self.blocks:
             far = far + block(far)
         merged = self.merge(near + F.interpolate(self.back(far), scale_factor=2))
-        return pictures + F.pixel_shuffle(self.head(merged), 2)
+        change = F.pixel_shuffle(self.head(merged), 2)
+        change = F.avg_pool2d(F.avg_pool2d(change, 2, 1, 1), 2, 1)  # or the shuffle's checkerboard would fray the edges
+        return pictures + change
 
 
 def _critic() -> nn.Module:
@@ -66,7 +69,7 @@ class Snapshot:
     def offsets(self, depths: np.ndarray) -> Tensor:
         """(N, 1, S, S): how far the outlines move outwards, in a full tile's pixels."""
         pictures = pictures_of(depths)
-        return F.avg_pool2d(self.translator(pictures) - pictures, 3, 1, 1) * RANGE
+        return (self.translator(pictures) - pictures) * RANGE
 
 
 class CycleGan:
@@ -85,6 +88,8 @@ class CycleGan:
         for name, parameter in self.translators.named_parameters():
             if ".head." in name:
                 nn.init.zeros_(parameter)
+        # The glyphs come from a running mean of the weights, since a GAN's own swing from step to step.
+        self.mean = AveragedModel(self.translators[0], multi_avg_fn=get_ema_multi_avg_fn(0.99))
         self.optimiser, self.critics_optimiser = (
             torch.optim.Adam(networks.parameters(), settings.rate, settings.betas, fused=True)
             for networks in (self.translators, self.critics)
@@ -95,7 +100,7 @@ class CycleGan:
         return max(self.settings.steps - self.done, 0)
 
     def output(self) -> Snapshot:
-        return Snapshot(self.translators[0])  # type: ignore[arg-type]
+        return Snapshot(self.mean.module)  # type: ignore[arg-type]
 
     def rate(self, step: int) -> float:
         return 1
@@ -106,8 +111,9 @@ class CycleGan:
 
     def loss(self, output: Snapshot, step: int) -> Tensor:
         """Update the critics (eq. 9), and return the translators' loss (eq. 8)."""
+        self.mean.update_parameters(self.translators[0])
         reals = [self._draw(domain) for domain in self.domains]
-        fakes = [translate(real) for translate, real in zip(self.translators, reals, strict=True)]
+        fakes = [translate(real).clamp(-1.05, 1.05) for translate, real in zip(self.translators, reals, strict=True)]
         self.critics_optimiser.zero_grad()
         for critic, real, fake in zip(self.critics.requires_grad_(True), reals[::-1], fakes, strict=True):
             share = torch.rand(len(real), 1, 1, 1, generator=self.generator).to(real.device)
@@ -123,7 +129,7 @@ class CycleGan:
         )
 
     def _parts(self) -> list:
-        return [self.translators, self.critics, self.optimiser, self.critics_optimiser]
+        return [self.translators, self.mean, self.critics, self.optimiser, self.critics_optimiser]
 
     def save(self, path: Path, done: int, job: str) -> None:
         with writing(path) as unfinished, unfinished.open("wb") as file:
