@@ -16,9 +16,8 @@ MIN_INK = 0.025  # of the box's area
 SURE = 0.8  # MaskNet's certainty at which a line needs no second look
 # Evidence is the detector's score times that certainty. False alarms are mostly short or small, so a long, large line
 # needs less of it; and they matter most in a photo with no text, so the first line needs more than the others.
-EVIDENCE_IF_PROMINENT, EVIDENCE_FOR_FIRST, EVIDENCE_FOR_OTHERS = 0.18, 0.48, 0.28
+EVIDENCE_IF_PROMINENT, EVIDENCE_FOR_FIRST, EVIDENCE_FOR_OTHERS = 0.22, 0.48, 0.3
 EVIDENCE_FOR_ONE = 0.55
-PROMINENT = 2.2  # letter heights in length
 DOUBT = 0.1  # taken from the evidence of a box that MaskNet itself led the detector to
 
 Look = list[tuple[Box, float]]  # boxes, with the detector's scores
@@ -93,9 +92,10 @@ class _Choice:
 
     def _weigh(self, strip: Strip, evidence: float) -> bool:
         box = strip.box
-        prominent = box.height > 0.1 * min(self.pixels.shape[:2]) and box.length > PROMINENT * box.height
+        share, letters = box.height / min(self.pixels.shape[:2]), box.length / box.height
+        prominent = share > 0.1 and letters > 2.2 or share > 0.25 and letters > 1.6 and evidence > EVIDENCE_FOR_OTHERS
         needed = EVIDENCE_IF_PROMINENT if prominent else EVIDENCE_FOR_OTHERS
-        if box.length < 1.6 * box.height:  # one letter, or an arrow, or a window
+        if letters < 1.6:  # one letter, or an arrow, or a window
             needed = EVIDENCE_FOR_ONE
         if evidence < needed or strip.ink < MIN_INK * box.area:
             return False
