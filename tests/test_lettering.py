@@ -5,7 +5,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from skimage import data
 
-from fontclipstyler_core import Lettering, Photo, UserError, find_lettering, find_near, open_photo, read_lines
+from fontclipstyler_core import (
+    Lettering,
+    Photo,
+    UserError,
+    find_lettering,
+    find_near,
+    open_font,
+    open_photo,
+    read_lines,
+    write,
+)
 from fontclipstyler_core.files import EXAMPLES, WEIGHTS
 from fontclipstyler_core.photo import scaled
 from tests.signs import letter_height, make_sign, overlap
@@ -137,3 +147,10 @@ def test_a_round_sign_is_not_taken_for_a_letter():
 def test_letters_cut_by_the_photos_edge_are_found():
     sign = make_sign((("EDGE", 125, 28, 110),), (300, 110))
     assert overlap(find_lettering(sign.photo).mask, sign.mask) > 0.8
+
+
+def test_hairlines_are_kept_in_a_soft_photo():
+    blank = Photo(np.full((200, 500, 3), (250, 190, 60), np.uint8))
+    edit = write(blank, "HIGH LION", (130, 70, 370, 130), font=open_font("Playfair Display Bold"))
+    mask = find_lettering(Photo(cv2.GaussianBlur(edit.picture.pixels, (0, 0), 0.8))).mask
+    assert cv2.connectedComponents((mask > 100).view(np.uint8))[0] - 1 <= 10

@@ -157,9 +157,9 @@ class Strip:
         return self.bent(canvas)
 
     def row_of_things(self) -> np.ndarray:
-        """Windows, railings, lamps or icons, in a row like letters."""
+        """Windows, lamps or icons, in a row like letters."""
         rng, canvas, left, kind = self.rng, self.blank(), self.left, self.rng.integers(3)
-        shape = np.full((40, rng.integers(4, 50)), 255, np.uint8)
+        shape = np.full((40, rng.integers(22, 50)), 255, np.uint8)  # a narrower one is the letter I
         if kind == 1:
             shape[:: rng.integers(9, 30)] = shape[:, :: rng.integers(9, 30)] = 0
         gap = self.size * rng.uniform(0.1, 0.7)
@@ -253,8 +253,8 @@ class Strip:
 def make_strip(shape: tuple[int, int], backgrounds: list[np.ndarray], rng: Generator) -> np.ndarray:
     """(H, W, 4) uint8: the picture, and the true mask as its fourth channel."""
     strip = Strip(shape, backgrounds, rng)
-    if rng.random() < 0.13:  # one of the detector's false alarms
-        picture, strokes = strip.scenery(9) if rng.random() < 0.7 else strip.row_of_things(), np.zeros(shape)
+    if rng.random() < 0.09:  # one of the detector's false alarms
+        picture, strokes = strip.scenery(9) if rng.random() < 0.8 else strip.row_of_things(), np.zeros(shape)
     else:
         picture, strokes = strip.lettered()
     planes = np.dstack([strip.weathered(picture), (strokes * 255).astype(np.uint8)])

@@ -16,7 +16,7 @@ MIN_INK = 0.025  # of the box's area
 SURE = 0.8  # MaskNet's certainty at which a line needs no second look
 # Evidence is the detector's score times that certainty. False alarms are mostly short or small, so a long, large line
 # needs less of it; and they matter most in a photo with no text, so the first line needs more than the others.
-EVIDENCE_IF_PROMINENT, EVIDENCE_FOR_FIRST, EVIDENCE_FOR_OTHERS = 0.22, 0.48, 0.3
+EVIDENCE_IF_PROMINENT, EVIDENCE_FOR_FIRST, EVIDENCE_FOR_OTHERS = 0.2, 0.45, 0.26
 EVIDENCE_FOR_ONE = 0.55
 DOUBT = 0.1  # taken from the evidence of a box that MaskNet itself led the detector to
 
@@ -35,7 +35,7 @@ def find_lettering(photo: Photo, mask: np.ndarray | None = None) -> Lettering:
     if mask is None:
         mask = np.zeros(photo.size[::-1], np.uint8)
         for strip in strips:
-            strip.draw(mask, photo.seen)
+            strip.completed().draw(mask, photo.seen)
     return Lettering.from_mask(mask, [strip.box for strip in strips]).rejoined()
 
 

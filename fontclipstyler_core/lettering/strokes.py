@@ -18,6 +18,7 @@ STRIP_HEIGHTS = (64, 96, 128)  # those that MaskNet was trained on; the taller a
 GLANCE_PIXELS = 90_000
 MAX_STRIP_WIDTH = 4096
 MARGINS = (0.35, 0.08)  # along and across, in box heights; the detector's boxes are already loose
+DOUBTED = 2.8  # in logits below zero: a mark that MaskNet is surer than this about is an arrow or a logo
 SNAP_ABOVE = 1.5  # photo pixels to a strip pixel; below it, MaskNet has seen all there is
 SNAP_WEIGHT = 10.0  # in logits: how far a pixel's own colour can overrule MaskNet
 
@@ -100,6 +101,37 @@ class Strip:
         height = float(np.clip((bottom - top + 1) / self.scale * 1.3, 0.5 * self.box.height, 1.15 * self.box.height))
         x, y = self.to_photo() @ ((self.logits.shape[1] - 1) / 2, (top + bottom) / 2, 1)
         return Box(x, y, self.box.length + height / 2, height, self.box.angle)
+
+    def completed(self) -> "Strip":
+        """On an even ground, with the hairlines and bare stems that MaskNet doubted, but that have the ink's colour."""
+        strokes, colours = self.logits > 0, self.pixels.astype(np.float32)
+        around = cv2.dilate(strokes.view(np.uint8), np.ones((7, 7), np.uint8)).view(bool) & (self.logits < -1.5)
+        if min(strokes.sum(), around.sum()) < 30:
+            return self
+        ink, ground = np.median(colours[strokes], 0), np.median(colours[around], 0)
+        contrast = float(np.linalg.norm(ink - ground))
+        if contrast < 25 or np.percentile(np.linalg.norm(colours[around] - ground, axis=1), 75) > 0.33 * contrast:
+            return self
+        share = (colours - ground) @ (ink - ground) / contrast**2
+        hairlines = cv2.morphologyEx(share, cv2.MORPH_TOPHAT, np.ones((7, 7), np.uint8))  # blur leaves them pale
+        like = (share + 0.7 * hairlines > 0.5) & (
+            np.linalg.norm(colours - ground - share[..., None] * (ink - ground), axis=2) < 0.4 * contrast
+        )
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(like.view(np.uint8))
+        _, top, _, height = cv2.boundingRect(strokes.view(np.uint8))
+        _, tops, widths, heights, areas = stats.T
+        suspected = np.bincount(labels.ravel(), self.logits.clip(-6, 1).ravel(), count) > -DOUBTED * areas
+        in_line = (tops > max(top - 0.2 * height, 0)) & (tops + heights < min(top + 1.2 * height, len(strokes)))
+        found = np.bincount(labels.ravel(), strokes.ravel(), count) > 0.6 * areas
+        letters = suspected & in_line & (areas > 3) & ((widths < 2 * height) | found)
+        beside = cv2.dilate(strokes.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool) & (share < 0.5)
+        added = ~beside & letters[np.asarray(labels, np.int32)] & like & (self.logits > -3 * DOUBTED)
+        return replace(
+            self,
+            logits=np.where(
+                added, np.maximum(self.logits, 10 * ((share + 0.7 * hairlines).clip(0, 1) - 0.48)), self.logits
+            ),
+        )
 
     def own_strokes(self) -> "Strip":
         """Without the strokes that lie mostly in the margin: they belong to the neighbouring lines."""
