@@ -128,6 +128,7 @@ def visit(visitor: Visitor, path: Path) -> Timings:
             tab.get_by_label("number input for Relief").fill(value)
 
     visitor.open_tab("Restyle")
+    tab.wait_for_timeout(3000)
     yield "upload to the mask on screen", seconds(upload)
     tab.wait_for_timeout(3000)
     yield "Start to the first frame", (first := seconds(partial(press, "Start", live=True)))

@@ -17,6 +17,7 @@ _HOME = _PACKAGE if (_PACKAGE / "weights").is_dir() else _PACKAGE.parent
 WEIGHTS = _HOME / "weights"
 PRESETS = WEIGHTS / "presets"
 EXAMPLES = _HOME / "examples"
+OPENING_MASK = EXAMPLES / "1-bakery.mask.png"
 
 
 def preset_names() -> list[str]:

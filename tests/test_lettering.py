@@ -16,7 +16,7 @@ from fontclipstyler_core import (
     read_lines,
     write,
 )
-from fontclipstyler_core.files import EXAMPLES, WEIGHTS
+from fontclipstyler_core.files import EXAMPLES, OPENING_MASK, WEIGHTS
 from fontclipstyler_core.photo import scaled
 from tests.signs import letter_height, make_sign, overlap
 
@@ -154,3 +154,8 @@ def test_hairlines_are_kept_in_a_soft_photo():
     edit = write(blank, "HIGH LION", (130, 70, 370, 130), font=open_font("Playfair Display Bold"))
     mask = find_lettering(Photo(cv2.GaussianBlur(edit.picture.pixels, (0, 0), 0.8))).mask
     assert cv2.connectedComponents((mask > 100).view(np.uint8))[0] - 1 <= 10
+
+
+def test_the_mask_that_the_page_opens_with_is_the_one_that_is_found():
+    found, saved = find_lettering(open_photo(min(EXAMPLES.glob("*.jpg")))), open_mask(OPENING_MASK)
+    assert overlap(found.mask, saved) > 0.98 and len(Lettering.from_mask(saved).lines) == len(found.lines)

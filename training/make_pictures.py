@@ -1,4 +1,4 @@
-"""Make the manual's pictures from the examples.
+"""Make the manual's pictures from the examples, and the mask that the page opens with.
 
 python -m training.make_pictures
 """
@@ -11,7 +11,7 @@ import numpy as np
 import fontclipstyler_core as core
 from benchmarks.sheets import save_sheet
 from fontclipstyler_core import Animation, find_lettering, open_photo, open_style, paint, preset_names, stylize
-from fontclipstyler_core.files import EXAMPLES
+from fontclipstyler_core.files import EXAMPLES, OPENING_MASK
 from fontclipstyler_core.styling.loop import last
 
 PICTURES = Path(__file__).parents[1] / "docs/pictures"
@@ -54,6 +54,7 @@ def restyling() -> None:
 
     photo = photos[0]
     lettering = find_lettering(photo)
+    core.save_mask(lettering.mask, OPENING_MASK)
     cells = [(paint(photo, lettering, open_style(name)).seen[235:585, 180:1000], name) for name in preset_names()]
     save_sheet(cells, PICTURES / "presets.jpg", 4, (410, 175))
 

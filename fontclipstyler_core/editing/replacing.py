@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import cv2
 import numpy as np
 
 from fontclipstyler_core.editing import choosing
@@ -127,14 +128,19 @@ def _reword(picture: Photo, change: Rewording, others: list[Line], font: Font | 
     if box:
         rows, columns = np.ogrid[window]
         in_box = (rows >= box[0].start) & (rows < box[0].stop) & (columns >= box[1].start) & (columns < box[1].stop)
-    room = kept_to(find_room(cut(picture, window), ~allowed, flat, extent), flat, in_box)
-    setting, bounds = _set(match, change.new, font)
-    placed = fit(bounds, room, _anchor(old, change.kept, others))
-    sizes = (placed[1] - placed[0]) / 2
-    own = (flat - placed.mean(0).astype(np.float32)) / sizes.astype(np.float32)
-    ink = setting.draw(float(np.max(extent * sizes / setting.extent)) * (1.5 if old.height < 150 else 1))
+    room, (setting, bounds) = find_room(cut(picture, window), ~allowed, flat, extent), _set(match, change.new, font)
+    well_inside = cv2.erode(in_box.view(np.uint8), None, borderValue=(0,)).view(bool)  # type: ignore[call-overload]
+    for _ in range(2):  # a slanted room's corners may leave the box where no letter does
+        placed = fit(bounds, room, _anchor(old, change.kept, others))
+        sizes = (placed[1] - placed[0]) / 2
+        own = (flat - placed.mean(0).astype(np.float32)) / sizes.astype(np.float32)
+        ink = setting.draw(float(np.max(extent * sizes / setting.extent)) * (1.5 if old.height < 150 else 1))
+        letters = sample(ink.pixels, flat_to_ink(ink, setting.bounds), own)
+        if letters[~well_inside].max() <= 127:
+            break
+        room = kept_to(room, flat, in_box)
     allowed &= in_box
-    letters = sample(ink.pixels, flat_to_ink(ink, setting.bounds), own) * allowed
+    letters *= allowed
     zoom = min(1, sizes[1] / (bounds[1, 1] - bounds[0, 1]) * 2)
     flat[..., 1] = own[..., 1]  # a gradient spans the new letters; the light stays where it was
     return lay_letters(picture, window, letters, finish, flat, angle=old.box.angle, zoom=zoom, allowed=allowed)

@@ -1,4 +1,4 @@
 """The Gradio page. Nothing outside this folder imports Gradio.
 
-Nothing here imports torch until it is needed, so that the browser can load the page while torch loads.
+Nothing here imports torch until it is needed, so that the page is up before torch is.
 """

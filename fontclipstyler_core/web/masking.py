@@ -1,8 +1,6 @@
 """The photo and its mask, which every tab works on."""
 
-import threading
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +8,10 @@ import gradio as gr
 
 import fontclipstyler_core as core
 from fontclipstyler_core.errors import UserError
-from fontclipstyler_core.files import EXAMPLES, shortened
+from fontclipstyler_core.files import EXAMPLES, OPENING_MASK, shortened
 from fontclipstyler_core.lettering.lines import Lettering
 from fontclipstyler_core.lettering.overlay import INCLUDED, number_lines
-from fontclipstyler_core.photo import Photo, fitted
+from fontclipstyler_core.photo import fitted
 from fontclipstyler_core.web.desk import Desk, clear
 from fontclipstyler_core.web.draft import BRUSH_OPACITY, CANVAS, PLACE, SCRIBBLE, Draft
 from fontclipstyler_core.web.messages import reporting, tell, telling
@@ -22,19 +20,6 @@ from fontclipstyler_core.web.widgets import PRIVATE, Downloads, Updates, thumbna
 NO_TEXT = "No text was found in this photo. Brush over the letters, or scribble over them in blue."
 HINT = "**Pink** paints the mask. A **blue** scribble over missed text finds it. **Green** marks where to write."
 QUEUE: dict[str, Any] = {"concurrency_id": "mask", **PRIVATE}  # its own, so a mask never waits behind a run
-
-
-def _studied(path: Path) -> tuple[Photo, Lettering]:
-    photo = core.open_photo(path)
-    return photo, core.find_lettering(photo)
-
-
-_remembered, _studying = cache(_studied), threading.Lock()
-
-
-def example(path: Path) -> tuple[Photo, Lettering]:
-    with _studying:  # the first visitor may come while the server is still on it
-        return _remembered(path)
 
 
 def require(draft: Draft | None) -> Draft:
@@ -133,7 +118,9 @@ class Masking:
         return {self.draft: draft, self.editor: editor, self.lines: lines, self.thickness: draft.thickness}
 
     def open(self, path: Path, request: gr.Request) -> Updates:
-        (photo, lettering), desk = (example if path in self.examples else _studied)(path), Desk(request)
+        photo, desk = core.open_photo(path), Desk(request)
+        opening = path == self.examples[0]  # its mask is on file, so that the page need not wait for torch
+        lettering = Lettering.from_mask(core.open_mask(OPENING_MASK)) if opening else core.find_lettering(photo)
         if not lettering.lines:
             tell(NO_TEXT)
         found = desk.keep(lettering)

@@ -7,11 +7,10 @@ from pathlib import Path
 import gradio as gr
 
 from fontclipstyler_core.errors import UserError
-from fontclipstyler_core.files import EXAMPLES
 from fontclipstyler_core.web import desk, limits, warming
 from fontclipstyler_core.web.endpoint import add_endpoint
 from fontclipstyler_core.web.fontmaking import FontMaking
-from fontclipstyler_core.web.masking import Masking, example
+from fontclipstyler_core.web.masking import Masking
 from fontclipstyler_core.web.reworking import Reworking
 from fontclipstyler_core.web.styling import Styling
 from fontclipstyler_core.web.viewer import Viewer
@@ -52,7 +51,6 @@ def build_page() -> gr.Blocks:
 
 
 def _keep_house() -> None:
-    example(min(EXAMPLES.glob("*.jpg")))  # which every visit starts with
     while True:
         time.sleep(SWEEP_SECONDS)
         desk.sweep(limits.KEPT_SECONDS)

@@ -17,6 +17,11 @@ _worker = ThreadPoolExecutor(1)  # one at a time, so that nothing is loaded twic
 
 
 @cache
+def _load_finding() -> None:
+    core.find_lettering(Photo(np.zeros((64, 64, 3), np.uint8)))
+
+
+@cache
 def _load() -> None:
     """One step of a run, on a blank: the first pays for much that the later ones do not."""
     blank = np.zeros((64, 64), np.uint8)
@@ -25,7 +30,8 @@ def _load() -> None:
 
 
 def warm_up() -> None:
-    """Load CLIP while the visitor chooses a photo. It is not downloaded before it is asked for."""
+    """Load the models while the visitor chooses a photo. CLIP is not downloaded before it is asked for."""
+    _worker.submit(_load_finding)
     if ZERO_GPU:  # a model must be loaded in the process that has the GPU, but its code need not be
         _worker.submit(import_module, "open_clip")
     elif hub.CLIP.is_cached():
