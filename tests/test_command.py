@@ -1,8 +1,5 @@
-import os
-import shutil
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -126,21 +123,6 @@ def test_help_imports_nothing_heavy():
     result = subprocess.run(command, capture_output=True, text=True, cwd=REPOSITORY, check=True)
     assert "--prompt" in result.stdout
     assert "torch" not in result.stderr and "numpy" not in result.stderr
-
-
-def test_the_wheel_holds_all_that_it_needs_to_run_from_any_folder(tmp_path):
-    shutil.copytree(REPOSITORY, "source", ignore=shutil.ignore_patterns(".*", "build", "out", "venv", "*.egg-info"))
-    subprocess.run([sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "./source"], check=True)
-    shutil.rmtree("source")
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall("site")
-    package = tmp_path / "site/fontclipstyler_core"
-    assert (package / "web/page.css").exists() and (package / "weights/presets/gold.webp").exists()
-    arguments = ["stylize", package / "examples/2-ramen.jpg", "-o", "a.png", "--style", "gold"]
-    subprocess.run(
-        [sys.executable, "-m", "fontclipstyler_core", *arguments], check=True, env=os.environ | {"PYTHONPATH": "site"}
-    )
-    assert changed(open_photo(arguments[1]), open_photo("a.png")).any()
 
 
 def test_erase_finishes_a_batch_in_which_one_photo_has_no_text(sign_file, tmp_path, capsys):

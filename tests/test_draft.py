@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 import gradio as gr
+import numpy as np
 import pytest
+from PIL import Image
 
 from fontclipstyler_core.web.desk import Desk
 from fontclipstyler_core.web.draft import Draft
@@ -24,10 +26,9 @@ def draft(sign, lettering, desk):
 
 def with_opacity(draft, desk, opacity, left, top, right, bottom):
     draft, editor = draft.shown(desk)
-    editor["layers"][0][TOP + int(top * ZOOM) : TOP + int(bottom * ZOOM), int(left * ZOOM) : int(right * ZOOM), 3] = (
-        opacity
-    )
-    return draft.edited(editor, desk)
+    layer = np.array(Image.open(editor["layers"][0]))
+    layer[TOP + int(top * ZOOM) : TOP + int(bottom * ZOOM), int(left * ZOOM) : int(right * ZOOM), 3] = opacity
+    return draft.edited({"layers": [layer]}, desk)
 
 
 def test_erased_letters_do_not_come_back_when_the_mask_is_thickened(draft, desk):

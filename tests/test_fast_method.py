@@ -159,3 +159,8 @@ def test_on_cuda_a_step_never_waits_for_the_gpu(sign, lettering):
     finally:
         torch.cuda.set_sync_debug_mode("default")
     assert frame.style.tile.is_cuda and np.isfinite(frame.loss)
+
+
+@pytest.mark.parametrize(("prompt", "channel"), [("炎", 0), ("blue flames", 2)])
+def test_flames_are_orange_unless_another_colour_is_asked_for(sign, lettering, prompt, channel):
+    assert last(stylize(sign.photo, lettering, prompt)).style.halo.argmax() == channel

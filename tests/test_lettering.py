@@ -12,6 +12,7 @@ from fontclipstyler_core import (
     find_lettering,
     find_near,
     open_font,
+    open_mask,
     open_photo,
     read_lines,
     write,
@@ -151,7 +152,7 @@ def test_letters_cut_by_the_photos_edge_are_found():
 
 def test_hairlines_are_kept_in_a_soft_photo():
     blank = Photo(np.full((200, 500, 3), (250, 190, 60), np.uint8))
-    edit = write(blank, "HIGH LION", (130, 70, 370, 130), font=open_font("Playfair Display Bold"))
+    edit = write(blank, "HIGH LION", (40, 50, 460, 150), font=open_font("Playfair Display Bold"))
     mask = find_lettering(Photo(cv2.GaussianBlur(edit.picture.pixels, (0, 0), 0.8))).mask
     assert cv2.connectedComponents((mask > 100).view(np.uint8))[0] - 1 <= 10
 

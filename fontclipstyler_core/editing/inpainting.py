@@ -16,7 +16,7 @@ REPEATS = 48  # shifts under which the whole ground looks the same
 RADII, DIRECTIONS = (0.16, 0.26, 0.4, 0.6, 0.85), 12  # and others all round, in letter heights
 CONTEXT = 0.1  # letter heights over which surroundings are compared
 LEEWAY = 4  # deviations
-CHOOSINESS = 7  # higher keeps more texture, and lower is nearer the truth on average
+CHOOSINESS = 8  # higher keeps more texture, and lower is nearer the truth on average
 
 
 def spread(planes: np.ndarray, known: np.ndarray) -> np.ndarray:

@@ -17,7 +17,7 @@ SURE = 0.8  # MaskNet's certainty at which a line needs no second look
 # Evidence is the detector's score times that certainty. False alarms are mostly short or small, so a long, large line
 # needs less of it; and they matter most in a photo with no text, so the first line needs more than the others.
 EVIDENCE_IF_PROMINENT, EVIDENCE_FOR_FIRST, EVIDENCE_FOR_OTHERS = 0.2, 0.45, 0.26
-EVIDENCE_FOR_ONE = 0.55
+EVIDENCE_FOR_ONE, EVIDENCE_IF_LARGE = 0.55, 0.33  # a single letter; a short word that fills much of the photo
 DOUBT = 0.1  # taken from the evidence of a box that MaskNet itself led the detector to
 
 Look = list[tuple[Box, float]]  # boxes, with the detector's scores
@@ -93,7 +93,7 @@ class _Choice:
     def _weigh(self, strip: Strip, evidence: float) -> bool:
         box = strip.box
         share, letters = box.height / min(self.pixels.shape[:2]), box.length / box.height
-        prominent = share > 0.1 and letters > 2.2 or share > 0.25 and letters > 1.6 and evidence > EVIDENCE_FOR_OTHERS
+        prominent = share > 0.1 and letters > 2.2 or share > 0.25 and letters > 1.6 and evidence > EVIDENCE_IF_LARGE
         needed = EVIDENCE_IF_PROMINENT if prominent else EVIDENCE_FOR_OTHERS
         if letters < 1.6:  # one letter, or an arrow, or a window
             needed = EVIDENCE_FOR_ONE

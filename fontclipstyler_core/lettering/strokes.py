@@ -62,14 +62,15 @@ class Strip:
         scale = min(heights[-1] / outer.height, MAX_STRIP_WIDTH / outer.length)
         width = int(np.ceil(outer.length * scale / STRIDE)) * STRIDE
         strip = box.straightened(pixels, scale, (heights[-1], width))
+        # Past the photo's edge the strip would repeat it, and draw a stroke that is cut there out into a slab.
+        places = cv2.transform(np.indices((width, heights[-1]), np.float32).T, box.from_strip(scale, strip.shape))
+        beyond = ((places < -1) | (places > pixels.shape[1::-1])).any(2)
+        if beyond.any() and not beyond.all():
+            strip[beyond] = np.median(strip[~beyond], 0)
         # From farther off, MaskNet sees more of a wide stroke's surroundings.
         sizes = [(max(1, round(width * height / heights[-1] / STRIDE)) * STRIDE, height) for height in heights]
         logits = np.mean([resize(_label(resize(strip, size)), sizes[-1]) for size in sizes], 0)
-        # Past the photo's edge the strip only repeats it, which would draw out a stroke that is cut there.
-        x, y = cv2.transform(np.indices(sizes[-1], np.float32).T, box.from_strip(scale, logits.shape)).transpose(
-            2, 0, 1
-        )
-        logits[(x < -1) | (y < -1) | (x > pixels.shape[1]) | (y > pixels.shape[0])] = -4
+        logits[beyond] = -4
         return cls(box, strip, logits, scale)
 
     @cached_property

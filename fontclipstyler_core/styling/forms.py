@@ -1,6 +1,6 @@
 """The kinds of letter that StyleNet can start from. A short run cannot get from one to another by gradients."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import torch
@@ -29,6 +29,7 @@ class Form:
     halo: float = 0
     shadow: float = 0.6
     follow: float = 0
+    hue: tuple[float, float, float] = (0.7, 0.0, -0.7)  # of any flames, in logits
 
 
 # fmt: off
@@ -79,6 +80,8 @@ FORMS = {
 }
 # fmt: on
 RIDGE = 0.15
+# A flame's hue hardly moves once a run has begun, and from grey CLIP is as pleased with violet as with orange.
+HUES = {"": Form.hue, "blue ": (-0.7, 0.0, 0.7), "green ": (-0.4, 0.7, -0.4), "purple ": (0.3, -0.7, 0.5)}
 
 
 @cache
@@ -97,4 +100,11 @@ def _classifier() -> tuple[Tensor, Tensor]:
 def choose_form(subject: Tensor) -> Form:
     """The form that suits a (512,) CLIP embedding."""
     weights, bias = _classifier()
-    return list(FORMS.values())[int((subject.cpu() @ weights + bias).argmax())]
+    form = list(FORMS.values())[int((subject.cpu() @ weights + bias).argmax())]
+    return replace(form, hue=list(HUES.values())[int((_flames() @ subject.cpu()).argmax())]) if form.flames else form
+
+
+@cache
+def _flames() -> Tensor:
+    sentences = [f"{colour}{fire}" for colour in HUES for fire in ("fire", "flames")]
+    return embed_sentences(sentences).cpu().unflatten(0, (len(HUES), 2)).mean(1)

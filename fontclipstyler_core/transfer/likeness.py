@@ -51,7 +51,7 @@ class Likeness:
         bolder = (upright + level) / 1.8
         font = replace(plain, weight=plain.weight + bolder / STEM_PER_WEIGHT, contrast=upright - bolder)
         rounded = _corners(solid, stems.min()) < 0.45 * _corners(_row(text, font), stems.min())
-        rounding = 0.45 * float(stems.min()) * (rounded and stems[1] > 0.6 * stems[0])
+        rounding = 0.45 * float(stems.min()) * bool(rounded and stems[1] > 0.6 * stems[0])
         return cls(plain, font, width, rounding, _grid(solid), outline)
 
     def setting(self, character: str, font: Font, *, column: bool) -> tuple[Setting, float]:
