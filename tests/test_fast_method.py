@@ -106,7 +106,7 @@ def test_other_languages_are_told_from_english(prompt):
     ],
 )
 def test_clip_chooses_the_form(prompt, form):
-    assert choose_form(aim_at(prompt, None).subject) is FORMS[form]
+    assert choose_form(aim_at(prompt, None).subject) == FORMS[form]
 
 
 @pytest.mark.parametrize(

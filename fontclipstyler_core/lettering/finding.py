@@ -17,7 +17,7 @@ SURE = 0.8  # MaskNet's certainty at which a line needs no second look
 # Evidence is the detector's score times that certainty. False alarms are mostly short or small, so a long, large line
 # needs less of it; and they matter most in a photo with no text, so the first line needs more than the others.
 EVIDENCE_IF_PROMINENT, EVIDENCE_FOR_FIRST, EVIDENCE_FOR_OTHERS = 0.2, 0.45, 0.26
-EVIDENCE_FOR_ONE, EVIDENCE_IF_LARGE = 0.55, 0.33  # a single letter; a short word that fills much of the photo
+EVIDENCE_FOR_ONE = 0.55  # a single letter
 DOUBT = 0.1  # taken from the evidence of a box that MaskNet itself led the detector to
 
 Look = list[tuple[Box, float]]  # boxes, with the detector's scores
@@ -93,8 +93,10 @@ class _Choice:
     def _weigh(self, strip: Strip, evidence: float) -> bool:
         box = strip.box
         share, letters = box.height / min(self.pixels.shape[:2]), box.length / box.height
-        prominent = share > 0.1 and letters > 2.2 or share > 0.25 and letters > 1.6 and evidence > EVIDENCE_IF_LARGE
+        prominent = share > 0.1 and letters > 2.2 or share > 0.25 and letters > 1.6 and evidence > EVIDENCE_FOR_OTHERS
         needed = EVIDENCE_IF_PROMINENT if prominent else EVIDENCE_FOR_OTHERS
+        if share > 0.8 and strip.certainty < 0.5:  # a plate or a wheel, seen from afar
+            return False
         if letters < 1.6:  # one letter, or an arrow, or a window
             needed = EVIDENCE_FOR_ONE
         if evidence < needed or strip.ink < MIN_INK * box.area:
