@@ -114,11 +114,6 @@ def page(photos: dict[str, Path]) -> Timings:
 def visit(visitor: Visitor, path: Path) -> Timings:
     tab = visitor.page
 
-    def upload() -> None:
-        with tab.expect_response("**/mask.png"):
-            visitor.offer(path)
-        tab.evaluate("new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
-
     def press(button: str, *, live: bool = False) -> None:
         with visitor.changing(visitor.live if live else visitor.after):
             visitor.button(button).dispatch_event("click")
@@ -128,8 +123,7 @@ def visit(visitor: Visitor, path: Path) -> Timings:
             tab.get_by_label("number input for Relief").fill(value)
 
     visitor.open_tab("Restyle")
-    tab.wait_for_timeout(3000)
-    yield "upload to the mask on screen", seconds(upload)
+    yield "upload to the photo and its mask on screen", seconds(partial(visitor.upload, path))
     tab.wait_for_timeout(3000)
     yield "Start to the first frame", (first := seconds(partial(press, "Start", live=True)))
     yield "Start to the result", first + seconds(lambda: expect(visitor.after).to_be_visible())
