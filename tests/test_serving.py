@@ -1,5 +1,6 @@
 """The server as several visitors, a program and a Space meet it."""
 
+import glob
 import os
 import re
 import shlex
@@ -109,8 +110,8 @@ def test_the_gpu_function_runs_in_a_forked_process_as_on_zerogpu():
 
 def test_the_files_that_are_published_make_a_space(tmp_path, sign_file):
     words = shlex.split(re.search("^hf upload .*", (ROOT / "docs/deploying.md").read_text(), re.MULTILINE)[0])
-    tracked = subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines()
-    for name in filter_repo_objects(tracked, ignore_patterns=words[words.index("--exclude") + 1 :: 2]):
+    visible = [name for name in glob.glob("**", root_dir=ROOT, recursive=True) if (ROOT / name).is_file()]  # noqa: PTH207
+    for name in filter_repo_objects(visible, ignore_patterns=words[words.index("--exclude") + 1 :: 2]):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, tmp_path / name)
     card, needs = RepoCard.load(tmp_path / "README.md").data, (tmp_path / "requirements.txt").read_text().splitlines()
