@@ -91,6 +91,11 @@ class Visitor:
 
     def open_tab(self, name: str) -> None:
         self.page.get_by_role("tab", name=name, exact=True).click()
+        self.wait_for_frames(2)  # a box that is filled in the instant that it appears is emptied again
+
+    def wait_for_frames(self, count: int) -> None:
+        for _ in range(count):
+            self.page.evaluate("new Promise(done => requestAnimationFrame(done))")
 
     def offer(self, photo: Path) -> None:
         self.page.locator("#photo input[type=file]").set_input_files(photo)

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from more_itertools import last
 
 from benchmarks.clock import pass_seconds, seconds
 from benchmarks.judges import PromptJudge, reads
@@ -23,7 +24,6 @@ from benchmarks.scenes import Scene, changed_background, word_scene
 from benchmarks.sheets import save_sheet
 from fontclipstyler_core import Lettering, Photo, find_lettering, stylize
 from fontclipstyler_core.settings import METHODS, QUALITIES
-from fontclipstyler_core.styling.loop import last
 
 SHAPE = (384, 512)
 TIMED_STEPS = {"paper": 6, "clipstyler": 2}  # after one to warm up

@@ -19,15 +19,15 @@ import torch
 import torch.nn.functional as F
 from fontTools import subset
 from fontTools.ttLib import TTFont
+from more_itertools import last
 from tqdm import tqdm
 
 from benchmarks.judges import reads
 from benchmarks.sheets import save_sheet
 from fontclipstyler_core import Font, open_font, transfer_font
 from fontclipstyler_core.fonts.library import japanese
-from fontclipstyler_core.photo import resize
+from fontclipstyler_core.raster import resize
 from fontclipstyler_core.settings import FONT_METHODS, CycleSettings
-from fontclipstyler_core.styling.loop import last
 from fontclipstyler_core.transfer.cyclegan import CycleGan
 from fontclipstyler_core.transfer.design import Design
 from fontclipstyler_core.transfer.likeness import Likeness

@@ -7,6 +7,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from more_itertools import last
 
 from benchmarks.judges import PromptJudge, crop, reads
 from benchmarks.scenes import Scene, changed_background, word_scene
@@ -15,7 +16,6 @@ from benchmarks.words import labelled_photos
 from fontclipstyler_core import Lettering, Photo, Style, find_lettering, open_style, paint, stylize
 from fontclipstyler_core.files import slug
 from fontclipstyler_core.settings import QUALITIES
-from fontclipstyler_core.styling.loop import last
 
 
 def style_for(prompt: str, scene: Scene, quality: str, path: Path, *, reuse: bool) -> Style:

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 from skimage import data
 
-from fontclipstyler_core.photo import Photo, resize, scaled
+from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import distance_from, resize, scaled
 from training.scenes import Finish, letter, photograph, shade
 from training.surfaces import Surfaces
 from training.typefaces import choose_typeface, installed, set_line
@@ -88,6 +89,5 @@ def textured_pair(number: int, backgrounds: list[np.ndarray]) -> tuple[Scene, np
 
 def changed_background(scene: Scene, picture: Photo) -> np.ndarray:
     """(N,): how much each pixel farther from the strokes than half the letters' height has changed, of 255."""
-    distance = cv2.distanceTransform((scene.mask <= 127).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    beyond = distance > (scene.bounds[3] - scene.bounds[1]) / 2
+    beyond = distance_from(scene.mask > 127) > (scene.bounds[3] - scene.bounds[1]) / 2
     return cv2.absdiff(picture.pixels, scene.photo.pixels).max(2)[beyond]

@@ -14,14 +14,14 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from more_itertools import last
 from playwright.sync_api import expect
 
 import fontclipstyler_core as core
 from benchmarks.browser import Visitor, chromium, running_app
 from benchmarks.clock import pass_seconds, seconds
 from fontclipstyler_core import Lettering, Photo, find_lettering, hardware, open_photo, open_style, paint, stylize
-from fontclipstyler_core.photo import scaled
-from fontclipstyler_core.styling.loop import last
+from fontclipstyler_core.raster import scaled
 
 Timings = Iterator[tuple[str, float]]
 TWENTY = "あきなふれカスネボル永東京国風書店酒愛議"
@@ -122,8 +122,14 @@ def visit(visitor: Visitor, path: Path) -> Timings:
         with visitor.changing(visitor.after):
             tab.get_by_label("number input for Relief").fill(value)
 
+    def upload() -> None:
+        with tab.expect_response("**/mask.png") as mask:
+            visitor.upload(path)
+        mask.value.finished()
+        visitor.wait_for_frames(1)
+
     visitor.open_tab("Restyle")
-    yield "upload to the photo and its mask on screen", seconds(partial(visitor.upload, path))
+    yield "upload to the photo and its mask on screen", seconds(upload)
     tab.wait_for_timeout(3000)
     yield "Start to the first frame", (first := seconds(partial(press, "Start", live=True)))
     yield "Start to the result", first + seconds(lambda: expect(visitor.after).to_be_visible())

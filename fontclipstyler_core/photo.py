@@ -13,6 +13,7 @@ from PIL import ExifTags, Image, ImageCms
 
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import AnyPath, writing
+from fontclipstyler_core.raster import resize
 
 pi_heif.register_heif_opener()
 
@@ -58,6 +59,10 @@ class Photo:
         """(H, W, 3) uint8 sRGB, in this photo's colour space."""
         return _convert(colours, self.profile, to_srgb=False)
 
+    def copy(self) -> "Photo":
+        """A twin to draw on."""
+        return replace(self, pixels=self.pixels.copy(), alpha=None if self.alpha is None else self.alpha.copy())
+
     def resized(self, size: tuple[int, int]) -> "Photo":
         alpha = None if self.alpha is None else resize(self.alpha, size)
         return replace(self, pixels=resize(self.pixels, size), alpha=alpha)
@@ -73,31 +78,6 @@ class Photo:
         opaque = self.alpha is not None and save_options(path) is _JPEG
         photo = Photo(_flatten(self.pixels, self.alpha, "white"), None, self.profile) if opaque else self
         _save(photo.to_image(), path)
-
-
-def resize(pixels: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """To (width, height), without aliasing."""
-    while pixels.shape[1] >= 2 * size[0] and pixels.shape[0] >= 2 * size[1] and not np.any(np.mod(pixels.shape[:2], 2)):
-        pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)  # OpenCV's fast path
-    return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if size[0] < pixels.shape[1] else cv2.INTER_CUBIC)
-
-
-def blur(plane: np.ndarray, sigma: float) -> np.ndarray:
-    if sigma > 6:  # as smooth at a fraction of the cost
-        small = cv2.resize(
-            plane, [max(1, round(n * 3 / sigma)) for n in plane.shape[1::-1]], interpolation=cv2.INTER_AREA
-        )
-        return cv2.resize(cv2.GaussianBlur(small, (0, 0), 3), plane.shape[1::-1])
-    return cv2.GaussianBlur(plane, (0, 0), max(sigma, 0.3))
-
-
-def scaled(size: tuple[int, int], scale: float) -> tuple[int, int]:
-    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
-
-
-def fitted(size: tuple[int, int], longest: int) -> tuple[int, int]:
-    """A size, shrunk if its longer side is over `longest`."""
-    return scaled(size, min(1, longest / max(size)))
 
 
 def open_photo(path: AnyPath) -> Photo:

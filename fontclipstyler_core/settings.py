@@ -33,13 +33,14 @@ class Dials(_Checked):
     spread: float = _bounded(0.7, 0, 1, "How far the style reaches beyond the letters")
     relief: float = _bounded(1.0, 0, 2, "How rounded and bumpy the letters are")
     glow: float = _bounded(1.0, 0, 2, "How strongly they light the sign")
-    texture_size: float = _bounded(1.0, 0.25, 4, "How large the material's features are")
+    # CLIP shapes a material from close up. A whole word is seen from farther off, and shows it best a little larger.
+    texture_size: float = _bounded(1.25, 0.25, 4, "How large the material's features are")
     strength: float = _bounded(1.0, 0, 1, "How fully the style covers the old letters")
 
 
 @dataclass(frozen=True, kw_only=True)
 class FastSettings(_Checked):
-    steps: int = _bounded(32, 1, math.inf, "Optimising steps")
+    steps: int = _bounded(30, 1, math.inf, "Optimising steps")
     views: int = 4  # shown to CLIP in each step; with fewer, reading its weights takes most of the time
     bare: int = 2  # of those, of the bare material; the rest are of letters, and teach scale, light and outline
     view: int = 128  # pixels: 17 tokens, where CLIP's own 224 are 50
@@ -128,7 +129,7 @@ Settings = FastSettings | PaperSettings | ClipstylerSettings
 QUALITIES = ("draft", "standard", "best")
 _DRAFT: dict[str, Any] = {"size": 256, "exact_clip": False, "learning_rate": 2e-3}
 METHODS: dict[str, tuple[Settings, ...]] = {  # in the order of QUALITIES
-    "fast": (FastSettings(steps=12, views=3), FastSettings(), FastSettings(steps=120)),
+    "fast": (FastSettings(steps=12, views=3), FastSettings(), FastSettings(steps=76, views=8, bare=4)),
     "paper": (PaperSettings(steps=230, patch_size=64, **_DRAFT), PaperSettings(), PaperSettings()),
     "clipstyler": (ClipstylerSettings(steps=150, patches=8, patch_size=64, **_DRAFT), *[ClipstylerSettings()] * 2),
 }

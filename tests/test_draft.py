@@ -7,8 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from fontclipstyler_core import UserError
 from fontclipstyler_core.web.desk import Desk
 from fontclipstyler_core.web.draft import Draft
+from fontclipstyler_core.web.result import Result
+from fontclipstyler_core.web.viewer import KEPT_PRESETS, Shelf
 
 ZOOM, TOP = 1.6, 64  # of the sign on the editor's canvas
 
@@ -43,3 +46,18 @@ def test_brushwork_leaves_with_its_line_and_comes_back_with_it(draft, desk):
     assert not without.corrected().mask[240:].any()
     for back in (without.leaving_out(frozenset(), desk), without.the_rest(desk)):
         assert back.corrected().mask[283:292, 263:377].min() == 255
+
+
+def test_the_draft_outlives_the_pages_state(draft, desk):
+    desk.lay_out(replace(draft, thickness=0.5))
+    assert Desk(gr.Request(session_hash="visitor")).draft.thickness == 0.5
+    with pytest.raises(UserError, match="Upload a photo"):
+        _ = Desk(gr.Request(session_hash="another")).draft
+
+
+def test_a_run_pushes_no_preset_out_of_the_gallery(draft, lettering, gold, desk):
+    shelf, preset = Shelf(), Result.make(draft, lettering, gold, "preset", desk)
+    for _ in range(KEPT_PRESETS + 2):
+        shelf.add(replace(preset))
+    shelf.add(Result.make(draft, lettering, gold, "run", desk, []))
+    assert [result.caption for result in shelf.results] == ["run"] + ["preset"] * KEPT_PRESETS

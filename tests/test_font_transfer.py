@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 from fontTools.ttLib import TTFont
+from more_itertools import last
 from PIL import Image
 
 from fontclipstyler_core import Photo, UserError, open_font, read_lines, transfer_font, write
@@ -14,7 +15,6 @@ from fontclipstyler_core.fonts import library
 from fontclipstyler_core.fonts.shaping import Spacing, shape
 from fontclipstyler_core.fonts.traits import slant_of, stem_of
 from fontclipstyler_core.fonts.typesetting import typeset
-from fontclipstyler_core.styling.loop import last
 from fontclipstyler_core.transfer import run
 from fontclipstyler_core.transfer.design import Design
 from fontclipstyler_core.transfer.likeness import Likeness
@@ -106,7 +106,9 @@ def test_an_interrupted_cyclegan_ends_where_an_unbroken_one_does(tmp_path, monke
     monkeypatch.setattr(run, "CHECKPOINT_EVERY", 2)
 
     def start(like="Lobster", **options):
-        return transfer_font(open_font(like), "永", method="cyclegan", steps=4, **options)
+        frames = transfer_font(open_font(like), "永", method="cyclegan", steps=4, **options)
+        assert next(frames).step == 0  # while its samples are being made
+        return (frame for frame in frames if frame.step)
 
     assert [frame.step for frame in islice(start(checkpoint=tmp_path / "c"), 3)] == [1, 2, 3]
     resumed, unbroken = list(start(checkpoint=tmp_path / "c")), last(start())

@@ -18,7 +18,7 @@ from fontclipstyler_core import (
     write,
 )
 from fontclipstyler_core.files import EXAMPLES, OPENING_MASK, WEIGHTS
-from fontclipstyler_core.photo import scaled
+from fontclipstyler_core.raster import scaled
 from tests.signs import letter_height, make_sign, overlap
 
 

@@ -1,8 +1,9 @@
 """Rewording, writing, erasing and making a font, in a real Chromium."""
 
+import numpy as np
 from playwright.sync_api import expect
 
-from fontclipstyler_core import find_lettering, open_font, open_photo, read_lines
+from fontclipstyler_core import Photo, find_lettering, open_font, open_photo, read_lines
 from tests.signs import changed, mean_colour
 
 
@@ -16,6 +17,8 @@ def test_each_edit_feeds_the_next(visitor, sign):
     with visitor.changing(visitor.after):
         visitor.button("Erase the letters").click()
     assert open_photo(visitor.download()).pixels[:220].max() < 130
+    visitor.button("Erase the letters").click()
+    expect(visitor.page.get_by_text("The mask is empty")).to_be_visible()  # the line that was spared stays so
     visitor.button("Undo the edit").click()
     visitor.live.wait_for()
 
@@ -32,6 +35,16 @@ def test_each_edit_feeds_the_next(visitor, sign):
     assert not changed(sign.photo, result)[sign.masks[1] > 0].any()
     assert mean_colour(result, 255 * (result.pixels[..., 0] > 80) * (result.pixels[..., 2] < 110))[0] > 100
     assert changed(sign.photo, result)[335:390, 30:200].mean() > 0.2
+
+
+def test_a_brushed_line_can_be_reworded(visitor, tmp_path):
+    Photo(np.full((400, 640, 3), 200, np.uint8)).save(tmp_path / "wall.png")
+    visitor.upload(tmp_path / "wall.png")
+    visitor.open_tab("Reword")
+    expect(visitor.page.get_by_text("and press Reword")).to_be_visible()
+    visitor.drag("Brush", [(200, 150), (240, 250), (280, 150), (320, 250)], (640, 400))
+    visitor.button("Reword").click()
+    expect(visitor.page.get_by_label("Line 1")).to_be_visible()
 
 
 def test_a_font_is_watched_downloaded_and_written_with(visitor):

@@ -1,3 +1,7 @@
+import gc
+import sys
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -6,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fontclipstyler_core import Photo, UserError, open_font, read_lines, write
+from fontclipstyler_core.editing.placing import clear_band
 from fontclipstyler_core.fonts import library
 from fontclipstyler_core.fonts.shaping import Spacing, shape
 from tests.signs import changed, distance_from, mean_colour, overlap
@@ -104,3 +109,18 @@ def test_bad_input_gets_one_line(text, options, message):
 def test_a_line_longer_than_harfbuzz_can_draw_is_whole():
     edit = write(Photo(np.full((700, 9000, 3), 200, np.uint8)), "I" * 60, (0, 0, 9000, 700))
     assert cv2.connectedComponents((edit.lettering.mask > 127).view(np.uint8))[0] == 61
+
+
+def test_text_with_no_place_given_keeps_off_the_text_that_is_there():
+    there = write(WALL, "MIDDLE", (40, 100, 460, 200))
+    new = write(there.picture, "New", clear_band(there.lettering))
+    assert distance_from(there.lettering.mask)[new.lettering.mask > 0].min() > 5
+
+
+def test_a_font_is_not_kept_in_memory_after_writing():
+    font = library.read_font(next(library.MINCHO.glob("*.otf")))
+    holders = sys.getrefcount(font.face)
+    write(WALL, "喫茶", BOX, font=replace(font))
+    gc.collect()
+    afterwards = sys.getrefcount(font.face)
+    assert afterwards == holders

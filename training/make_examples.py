@@ -11,8 +11,9 @@ from PIL import ImageColor
 from skimage import data
 
 from fontclipstyler_core.files import EXAMPLES
-from fontclipstyler_core.photo import Photo, resize, scaled
-from training.scenes import Finish, blur, cover, letter, noise, photograph, ramp
+from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import blur, resize, scaled
+from training.scenes import Finish, cover, letter, noise, photograph, ramp
 from training.typefaces import installed, set_line
 
 SHAPE = (900, 1280)  # drawn flat at this size, then seen at an angle

@@ -7,12 +7,12 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from more_itertools import last
 
 import fontclipstyler_core as core
 from benchmarks.sheets import save_sheet
 from fontclipstyler_core import Animation, find_lettering, open_photo, open_style, paint, preset_names, stylize
 from fontclipstyler_core.files import EXAMPLES, OPENING_MASK
-from fontclipstyler_core.styling.loop import last
 
 PICTURES = Path(__file__).parents[1] / "docs/pictures"
 SHOWN = {"1-bakery": "molten gold", "2-ramen": "green moss", "3-open-late": "pink neon light", "6-lift-off": "fire"}

@@ -6,10 +6,10 @@ python -m training.make_presets [NAME...]
 import argparse
 
 import numpy as np
+from more_itertools import last
 
 from fontclipstyler_core import Lettering, Photo, open_style, paint, stylize
 from fontclipstyler_core.files import PRESETS
-from fontclipstyler_core.styling.loop import last
 from training.typefaces import installed, set_line
 
 PROMPTS = {

@@ -9,6 +9,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from fontclipstyler_core.raster import blur, shifted, swept
+
 Paint = np.ndarray  # one colour, (3,), or a picture
 
 
@@ -23,14 +25,6 @@ class Finish:
     shadow: tuple[float, float, float, float] | None = None  # x, y, blur, darkness
     glow: tuple[float, Paint] | None = None  # radius, light
     bevel: tuple[float, float, float] | None = None  # width, and the light's x and y (negative engraves)
-
-
-def blur(picture: np.ndarray, sigma: float) -> np.ndarray:
-    return cv2.GaussianBlur(picture, (0, 0), max(sigma, 0.01))
-
-
-def shift(ink: np.ndarray, x: float, y: float) -> np.ndarray:
-    return cv2.warpAffine(ink, np.array([[1, 0, x], [0, 1, y]], np.float32), ink.shape[::-1])
 
 
 def grow(ink: np.ndarray, width: float) -> np.ndarray:
@@ -69,11 +63,10 @@ def letter(ground: np.ndarray, ink: np.ndarray, finish: Finish) -> tuple[np.ndar
         picture = picture + halo[..., None] * light * (1 - picture)
     if finish.shadow:
         x, y, softness, darkness = finish.shadow
-        picture = picture * (1 - darkness * blur(shift(body, x, y), softness))[..., None]
+        picture = picture * (1 - darkness * blur(shifted(body, x, y), softness))[..., None]
     if finish.extrusion:
         x, y, paint = finish.extrusion
-        steps = np.linspace(0, 1, int(np.hypot(x, y)) + 2)
-        sides = np.max([shift(body, x * step, y * step) for step in steps], axis=0)
+        sides = swept(body, x, y)
         facets = np.clip(1 + cv2.Sobel(blur(sides, 1.5), cv2.CV_32F, 0, 1) * 0.15, 0.5, 1.5)
         picture = cover(picture, sides, paint * facets[..., None])
     if finish.backing:

@@ -1,12 +1,15 @@
 """Synthetic strips: one line of text as the detector would cut it out, with all that lies around it."""
 
+from dataclasses import replace
 from itertools import product
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from training.scenes import Finish, blur, cover, glare, grow, letter, noise, photograph, ramp, shade
+from fontclipstyler_core.raster import blur
+from training.clutter import emblem, facade, heap
+from training.scenes import Finish, cover, glare, grow, letter, noise, photograph, ramp, shade
 from training.surfaces import Surfaces
 from training.typefaces import choose_typeface, pictogram, set_line
 from training.wording import SCRIPTS, Script, make_up_text
@@ -15,7 +18,15 @@ TYPE_SIZE = 80  # pixels to the em; lines are set once at this size and scaled
 SUPERSAMPLING = 2
 SCENE_HEIGHT = 128  # strips this tall also stand for parts of a whole photo
 # "overlaid" is the hardest: letters of changing colours straight on a busy picture, with shadow and shade.
-KINDS = {"made": 0.5, "overlaid": 0.27, "plain": 0.04, "neon": 0.08, "backlit": 0.03, "painted": 0.05, "embossed": 0.03}
+KINDS = {
+    "made": 0.45,
+    "overlaid": 0.33,
+    "plain": 0.03,
+    "neon": 0.07,
+    "backlit": 0.03,
+    "painted": 0.07,
+    "embossed": 0.02,
+}
 SHARES = np.array([script.share for script in SCRIPTS.values()])
 
 
@@ -24,7 +35,7 @@ def random_line(script: Script, length: int, rng: Generator, *, heavy: bool) -> 
     vertical = not script.joined and rng.random() < (0.3 if script.square else 0.03)
     tracking = 0 if script.joined or rng.random() < 0.65 else rng.uniform(-0.08, 0.8) ** 3 + rng.uniform(-0.06, 0.2)
     font = choose_typeface(script, rng).at(TYPE_SIZE)
-    embolden = int(rng.choice([1, 2, 3] if heavy else [0, 0, 0, 0, 0, 0, 1, 2, 3 if script.square else 4]))
+    embolden = int(rng.choice([1, 2, 3, 3] if heavy else [0, 0, 0, 0, 0, 0, 1, 2, 3 if script.square else 4]))
     ink = set_line(make_up_text(script, length, rng), font, tracking=tracking, vertical=vertical, embolden=embolden)
     return np.ascontiguousarray(np.rot90(ink)) if vertical else ink
 
@@ -103,6 +114,9 @@ class Strip:
         if rng.random() < 0.3:
             seam = np.clip(noise(picture.shape, rng, self.size * 1.5) * 20, 0, 1)
             picture = cover(picture, seam, self.surfaces.photo())
+        for add, chance in ((facade, 0.3), (heap, 0.2), (emblem, 0.06)):
+            if rng.random() < chance:
+                picture = add(self.surfaces, picture)
         mixing = np.eye(3)[rng.permutation(3)] + rng.normal(0, 0.15, (3, 3)) if rng.random() < 0.5 else np.eye(3)
         return np.clip(cv2.transform(picture, mixing), 0, 1) ** np.float32(np.exp(rng.normal(0.1, 0.25)))
 
@@ -118,6 +132,8 @@ class Strip:
             middle, slope = self.rng.uniform(0.2, 0.8), ramp(ground.shape, np.pi / 2 + self.rng.normal(0, 0.15))
             beam = np.clip((self.rng.uniform(0.03, 0.4) - abs(slope - middle)) * 50, 0, 1)
             ground = cover(ground, beam, self.surfaces.ground())
+        if self.rng.random() < 0.04:
+            ground = emblem(self.surfaces, ground)
         if self.rng.random() < 0.1:
             ground = cover(ground, self.wires(), self.surfaces.colour())
         if self.rng.random() < 0.1:  # a disc or band of another colour behind some of the letters
@@ -182,7 +198,8 @@ class Strip:
         right = self.left
         if rng.random() > 0.02:  # the rest are signs without text
             short = rng.random() < 0.3
-            self.left = rng.uniform(0.2 * self.size, 0.4 * self.width) if short else self.left
+            if short or rng.random() < 0.15:  # which leaves room for a logo
+                self.left = rng.uniform(0.2 * self.size, 0.4 * self.width)
             right = self.left + self.line(canvas, self.left, self.top, self.size, short=short)
         ink = self.bent(canvas)
         if self.kind == "plain":
@@ -192,7 +209,10 @@ class Strip:
             ground = self.scenery()
             colour = surfaces.colour(ground)
             fill = surfaces.changing(colour, ground, ink) if rng.random() < 0.8 else colour
-            return letter(ground, ink, Finish(fill, shadow=surfaces.drop_shadow() if rng.random() < 0.8 else None))
+            finish = Finish(fill, shadow=surfaces.drop_shadow() if rng.random() < 0.8 else None)
+            if rng.random() < 0.15:  # solid letters that stand free
+                finish = replace(finish, extrusion=surfaces.extrusion(colour, ground))
+            return letter(ground, ink, finish)
         ground = self.ground(right)
         if self.kind == "neon":
             ground, finish = ground * rng.uniform(0.05, 0.7), surfaces.neon()
@@ -209,7 +229,7 @@ class Strip:
 
         ornaments = self.ornaments(right)
         if ornaments.any():
-            ground, _ = letter(ground, ornaments, finish if rng.random() < 0.6 else surfaces.finish(ground, ornaments))
+            ground, _ = letter(ground, ornaments, finish if rng.random() < 0.5 else surfaces.finish(ground, ornaments))
         others = self.neighbours() if rng.random() < 0.45 else np.zeros_like(ink)
         if others.any() and rng.random() < 0.5:
             ground, others = letter(ground, others, surfaces.finish(ground, others))
@@ -253,7 +273,7 @@ class Strip:
 def make_strip(shape: tuple[int, int], backgrounds: list[np.ndarray], rng: Generator) -> np.ndarray:
     """(H, W, 4) uint8: the picture, and the true mask as its fourth channel."""
     strip = Strip(shape, backgrounds, rng)
-    if rng.random() < 0.09:  # one of the detector's false alarms
+    if rng.random() < 0.1:  # one of the detector's false alarms
         picture, strokes = strip.scenery(9) if rng.random() < 0.8 else strip.row_of_things(), np.zeros(shape)
     else:
         picture, strokes = strip.lettered()

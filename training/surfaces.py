@@ -98,6 +98,11 @@ class Surfaces:
         x, y = self.rng.normal(0, 0.06, 2) * self.size
         return x, y, self.size * self.rng.uniform(0, 0.06), self.rng.uniform(0.3, 0.9)
 
+    def extrusion(self, face: np.ndarray, ground: np.ndarray) -> tuple[float, float, Paint]:
+        x, y = self.rng.normal(0, 0.06, 2) * self.size
+        wall = ground.mean((0, 1)) * self.rng.uniform(0.6, 1.2)
+        return x, y, (self.colour(face), face * self.rng.uniform(0.2, 0.65), wall)[self.rng.integers(3)]
+
     def finish(self, ground: np.ndarray, ink: np.ndarray) -> Finish:
         rng, size = self.rng, self.size
         colour = self.colour(ground, contrast=rng.choice([0.12, 0.2, 0.3, 0.4]))
@@ -119,10 +124,7 @@ class Surfaces:
         if rng.random() < 0.22:
             finish = replace(finish, shadow=self.drop_shadow())
         if rng.random() < 0.18:
-            x, y = rng.normal(0, 0.06, 2) * size
-            wall = ground.mean((0, 1)) * rng.uniform(0.6, 1.2)
-            sides = (self.colour(colour), colour * rng.uniform(0.2, 0.65), wall)[rng.integers(3)]
-            finish = replace(finish, extrusion=(x, y, sides))
+            finish = replace(finish, extrusion=self.extrusion(colour, ground))
         if rng.random() < 0.16:
             x, y = rng.normal(0, 0.35, 2).tolist()
             finish = replace(finish, bevel=(size * rng.uniform(0.015, 0.05), x, y))

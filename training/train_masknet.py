@@ -1,9 +1,12 @@
 """Train MaskNet on synthetic strips. Run it again with the same checkpoint to resume.
 
-python -m training.train_masknet BACKGROUNDS --steps 26000
+torchrun --standalone --nproc-per-node 2 -m training.train_masknet BACKGROUNDS
+
+Give it a process for each GPU, or each core: two cores learn half as fast again that way as in one process.
 """
 
 import argparse
+import os
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -14,7 +17,8 @@ import numpy as np
 import torch
 import torch.nn.functional as F
 from safetensors.torch import load_file, save_file
-from torch import Tensor
+from torch import Tensor, distributed
+from torch.nn.parallel import DistributedDataParallel
 from torch.utils.data import DataLoader, IterableDataset
 
 from fontclipstyler_core.lettering.masknet import MaskNet
@@ -36,7 +40,7 @@ class Batches(IterableDataset[Tensor]):
     def __iter__(self) -> Iterator[Tensor]:
         cv2.setNumThreads(0)
         worker = torch.utils.data.get_worker_info()
-        rng = np.random.default_rng([self.seed, worker.id if worker else 0])
+        rng = np.random.default_rng([self.seed, distributed.get_rank(), worker.id if worker else 0])
         photos = load_backgrounds(self.backgrounds)
         pools: dict[int, deque[np.ndarray]] = {height: deque(maxlen=POOL) for height, _, _ in BATCHES}
         while True:
@@ -79,7 +83,8 @@ def stroke_loss(logits: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def train(options: argparse.Namespace) -> None:
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    distributed.init_process_group()
+    device = torch.device(f"cuda:{os.environ['LOCAL_RANK']}" if torch.cuda.is_available() else "cpu")
     torch.manual_seed(options.seed)
     network = MaskNet().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     if options.start_from:
@@ -94,20 +99,22 @@ def train(options: argparse.Namespace) -> None:
             part.load_state_dict(state)
 
     batches = DataLoader(Batches(options.backgrounds, options.seed + first), None, num_workers=options.workers)
+    shared = DistributedDataParallel(network)
     scores, started = [], time.perf_counter()
     for step, batch in zip(range(first + 1, options.steps + 1), batches, strict=False):
         rate = min(step / 100, 1, 0.02 + (1 - step / options.steps) / 0.6)
         planes = batch.to(device).permute(0, 3, 1, 2) / 255
-        loss, overlap = stroke_loss(network(planes[:, :3]), planes[:, 3:])
+        answers = shared(planes[:, :3]).chunk(2, 1)
+        (first_loss, first_overlap), (loss, overlap) = (stroke_loss(answer, planes[:, 3:]) for answer in answers)
         network.zero_grad()
-        loss.backward()
+        (loss + 0.3 * first_loss).backward()
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * rate
             optimiser.step()
-        scores.append(torch.stack([loss.detach(), overlap]))
-        if step % 200 == 0 or step == options.steps:
-            mean_loss, mean_overlap = torch.stack(scores).mean(0).tolist()
-            print(f"{step}: loss {mean_loss:.4f}, IoU {mean_overlap:.3f}, {time.perf_counter() - started:.0f} s")
+        scores.append(torch.stack([loss.detach(), first_overlap, overlap]))
+        if distributed.get_rank() == 0 and (step % 100 == 0 or step == options.steps):
+            means = "loss {:.4f}, IoU {:.3f} then {:.3f}".format(*torch.stack(scores).mean(0))
+            print(f"{step}: {means}, {time.perf_counter() - started:.0f} s")
             scores.clear()
             unfinished = options.checkpoint.with_suffix(".part")
             torch.save([step, *(part.state_dict() for part in parts)], unfinished)
@@ -119,7 +126,7 @@ def train(options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("backgrounds", type=Path, help="a folder of JPEG photos without text")
-    parser.add_argument("--steps", type=int, default=26000)
+    parser.add_argument("--steps", type=int, default=22000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--start-from", type=Path, help="weights to train further")
     parser.add_argument("--workers", type=int, default=0, help="extra processes that make strips, for a GPU")

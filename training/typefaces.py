@@ -106,7 +106,7 @@ def pictogram(rng: Generator, size: int) -> np.ndarray:
     """Ink of an arrow or icon, which MaskNet must leave alone."""
     family, first, last = PICTOGRAMS[rng.integers(len(PICTOGRAMS))]
     icon = set_line(chr(rng.integers(first, last + 1)), installed(family)[0].at(size))
-    if rng.random() > 0.3:
+    if rng.random() > 0.4:
         return icon
     badge, side = Image.new("L", (2 * size, 2 * size)), 2 * size - 1  # a logo: the icon cut out of a disc or a tile
     ImageDraw.Draw(badge).rounded_rectangle((0, 0, side, side), size * rng.choice([0.1, 0.4, 1]), 255)

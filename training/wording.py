@@ -33,13 +33,13 @@ SCRIPTS = {
     "Korean": Script("ko", 7, common_characters("euc_kr", 0xB0, 0xC8), square=True),
     "Cyrillic": Script("ru", 4, span(0x430, 0x44F) + "оеаинтё"),
     "Greek": Script("el", 1, span(0x3B1, 0x3C9) + "άέήό"),
-    "Arabic": Script("ar", 7, span(0x627, 0x63A) + span(0x641, 0x64A) + "اااللموي", joined=True),
+    "Arabic": Script("ar", 11, span(0x627, 0x63A) + span(0x641, 0x64A) + "اااللموي", joined=True),
     "Hebrew": Script("he", 1, span(0x5D0, 0x5EA), joined=True),
     "Devanagari": Script("hi", 6, span(0x915, 0x928) + span(0x92A, 0x930) + "लवशसह", "ाािीुूेैों्", joined=True),
     "Bengali": Script("bn", 1, span(0x995, 0x9A8) + span(0x9AA, 0x9B0), "ািীুে্", joined=True),
     "Kannada": Script("kn", 1.5, span(0xC95, 0xCA8) + span(0xCAA, 0xCB0), "ಾಿುೆೊಂ್", joined=True),
     "Tamil": Script("ta", 0.5, "கஙசஞடணதநபமயரலவழளறன", "ாிீுெை்", joined=True),
-    "Thai": Script("th", 5, span(0xE01, 0xE23) + "ลวสหอาาเแโไ", "ัิีึุู่้", joined=True),
+    "Thai": Script("th", 6, span(0xE01, 0xE23) + "ลวสหอาาเแโไ", "ัิีึุู่้", joined=True),
 }
 
 

@@ -4,6 +4,8 @@ from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 
+from more_itertools import last
+
 import fontclipstyler_core as core
 from fontclipstyler_core.cli.batch import chosen, for_each, with_progress
 from fontclipstyler_core.cli.places import Places, list_photos
@@ -52,7 +54,7 @@ def _put_text(options: Namespace, make: Callable[[Photo, Font | None], Edit], ma
     named = [Path(name) for name in (options.font, options.style) if name]
     (result,) = Places([options.photo, mask, *named]).for_pictures(options.output, [options.photo.stem])
     font = core.open_font(options.font) if options.font else None
-    check_text(options.text, font)
+    check_text(options.text, font)  # before the seconds that finding the old text takes
     dials = {name: value for name in DIALS if (value := getattr(options, name)) is not None}
     Dials(**dials)
     style = core.open_style(options.style).adjusted(**dials) if options.style else None
@@ -62,8 +64,7 @@ def _put_text(options: Namespace, make: Callable[[Photo, Font | None], Edit], ma
         frames = core.stylize(
             picture, edit.lettering, options.prompt, quality=options.quality, seed=options.seed, **dials
         )
-        *_, frame = with_progress(frames, options.prompt)
-        picture = frame.picture
+        picture = last(with_progress(frames, options.prompt)).picture
     picture.save(result)
     print(result)
     return 0

@@ -3,10 +3,11 @@
 from argparse import Namespace
 from pathlib import Path
 
+from more_itertools import last
+
 import fontclipstyler_core as core
 from fontclipstyler_core.cli.batch import with_progress
 from fontclipstyler_core.cli.places import Places
-from fontclipstyler_core.styling.loop import last
 from fontclipstyler_core.transfer.design import open_design
 from fontclipstyler_core.transfer.typeface import check_font_name
 

@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 import regex
 
-from fontclipstyler_core.editing.planes import Window
 from fontclipstyler_core.editing.reading import Reading, read_line
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.fonts.shaping import UNSPACED
 from fontclipstyler_core.lettering.lines import Lettering, Line
 from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import Window
 
 # Where words are not spaced, each character is one.
 WORD = regex.compile(rf"[{UNSPACED}ー]|[^\s{UNSPACED}ー]+|\s")

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from fontclipstyler_core.editing.finish import Finish
-from fontclipstyler_core.editing.planes import Window, cut, distance_from, paste
+from fontclipstyler_core.editing.planes import cut, paste
 from fontclipstyler_core.editing.trim import REACH
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.lettering.lines import Lettering, Line
 from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import Window, distance_from
 
 SMALLEST = 5  # pixels
 Bounds = Sequence[float]  # x0, y0, x1, y1, in the upright photo's pixels
@@ -48,6 +49,11 @@ def lay_letters(
     line = Line.measure(strokes, window[1].start, window[0].start, angle).cropped() if strokes.max() > 127 else None
     if line is None or line.box.height < SMALLEST:
         raise UserError("The text would be too small to read there. Shorten it, or give it more room.")
-    where = (distance_from(strokes > 127) <= max(2, REACH * line.height)) & allowed
-    paste(picture, window, finish.apply(cut(picture, window), strokes, flat, zoom), where)
+    reach, trim = max(2, REACH * line.height), finish.trim
+    margin = min(reach, trim.width + 2 * np.hypot(*trim.offset or (0, 0))) + 12  # a large window is mostly bare
+    near = line.box.moved(-window[1].start, -window[0].start).grown(margin, margin).window(strokes.shape)
+    rows, columns = (slice(a.start + b.start, a.start + b.stop) for a, b in zip(window, near, strict=True))
+    where = (distance_from(strokes[near] > 127) <= reach) & np.broadcast_to(allowed, strokes.shape)[near]
+    planes = finish.apply(cut(picture, (rows, columns)), strokes[near], flat[near], zoom)
+    paste(picture, (rows, columns), planes, where)
     return line

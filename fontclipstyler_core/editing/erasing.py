@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from fontclipstyler_core.editing.inpainting import inpaint
-from fontclipstyler_core.editing.planes import Window, copied, cut, distance_from, paste
+from fontclipstyler_core.editing.planes import cut, paste
 from fontclipstyler_core.editing.trim import Trim, scraps
 from fontclipstyler_core.lettering.lines import Lettering, Line, draw_lines, require_strokes
 from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import Window, distance_from
 
 SURROUNDINGS = 0.7  # letter heights of ground to rebuild from
 
@@ -27,7 +28,7 @@ class Erased:
 def erase(photo: Photo, lettering: Lettering) -> Photo:
     """The photo without these lines, their outlines or their shadows."""
     require_strokes(photo, lettering)
-    picture, remaining = copied(photo), sorted(lettering.lines, key=lambda line: line.height)
+    picture, remaining = photo.copy(), sorted(lettering.lines, key=lambda line: line.height)
     while remaining:  # the largest first
         erase_line(picture, remaining.pop(), [*remaining, *lettering.left_out])
     return picture

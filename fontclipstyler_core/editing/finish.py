@@ -6,10 +6,8 @@ import cv2
 import numpy as np
 
 from fontclipstyler_core.editing.erasing import Erased
-from fontclipstyler_core.editing.planes import shifted, swept
 from fontclipstyler_core.editing.trim import Trim
-from fontclipstyler_core.lettering.lines import signed_distance
-from fontclipstyler_core.photo import blur
+from fontclipstyler_core.raster import blur, shifted, signed_distance, swept
 
 ROWS = 10  # of the fill's grid; its columns are half a letter's height apart
 SAMPLES = 60_000
@@ -95,7 +93,7 @@ class Finish:
     def _filled(self, ground: np.ndarray, cover: np.ndarray, flat: np.ndarray) -> np.ndarray:
         cells = _cells(flat, self.fill.shape)
         fill = cv2.remap(self.fill.astype(np.float32), *cells, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return ground + cover[..., None] * (fill - ground)
+        return cv2.blendLinear(fill, ground, cover, 1 - cover)
 
     def _layers(self, strokes: np.ndarray, depth: np.ndarray, cover: np.ndarray, where: np.ndarray) -> np.ndarray:
         """(len(where), len(colours)): how much of each layer these pixels have."""

@@ -7,8 +7,7 @@ boards carry on. The shifts are chosen on a small copy, and bring the photo's gr
 import cv2
 import numpy as np
 
-from fontclipstyler_core.editing.planes import distance_from
-from fontclipstyler_core.photo import blur, resize, scaled
+from fontclipstyler_core.raster import blur, distance_from, resize, scaled
 
 WORK_HEIGHT = 64  # letters are at most this tall while shifts are chosen
 WORK_PIXELS = 70_000
@@ -16,6 +15,7 @@ REPEATS = 48  # shifts under which the whole ground looks the same
 RADII, DIRECTIONS = (0.16, 0.26, 0.4, 0.6, 0.85), 12  # and others all round, in letter heights
 CONTEXT = 0.1  # letter heights over which surroundings are compared
 LEEWAY = 4  # deviations
+EVEN = 6  # of 255: with less leeway than this there is only grain to copy, and a few shifts will do
 CHOOSINESS = 8  # higher keeps more texture, and lower is nearer the truth on average
 
 
@@ -56,14 +56,13 @@ def inpaint(planes: np.ndarray, known: np.ndarray, height: float, angle: float) 
     errors = [np.square(small - guess)[near].sum() for guess in (streaks, blur(small, 0.1 * height * scale))]
     base = streaks if errors[0] < 0.7 * errors[1] else None
     small = small if base is None else base + spread(small - base, whole)
-    shifts = _shifts(small, whole, max(height * scale, 12))
-    copy, choice = _collage(
-        small, blur(small, height * scale / 3) if base is None else base, whole, shifts, max(height * scale, 12)
-    )
     # Where the ground is even all round the hole, as on most signs, no copy may bring in more than it varies by.
     rim = whole & (distance_from(~whole) < 2.5)
     variation = np.square(small - averaged(small, rim, 0.1 * height * scale + 2)).mean(2, keepdims=True)
     leeway = 0.3 + LEEWAY * np.sqrt(averaged(variation * rim[..., None], rim, 0.25 * height * scale + 2))
+    unit, even = max(height * scale, 12), not np.any(leeway[~whole] > EVEN)
+    shifts = _all_round(unit, RADII[1::2], DIRECTIONS // 2) if even else _shifts(small, whole, unit)
+    copy, choice = _collage(small, blur(small, height * scale / 3) if base is None else base, whole, shifts, unit)
     rebuilt = small + (copy + spread(small - copy, whole) - small).clip(-leeway, leeway)
     if size != full:
         rebuilt = resize(rebuilt, full)
@@ -113,8 +112,12 @@ def _shifts(planes: np.ndarray, known: np.ndarray, height: float) -> np.ndarray:
     dips = np.argwhere(mismatch <= cv2.erode(mismatch, np.ones((3, 3), np.uint8)))
     dips = dips[np.hypot(*(dips - radius).T) > 0.1 * height]
     repeats = dips[mismatch[tuple(dips.T)].argsort(kind="stable")[:REPEATS]] - radius
-    around = np.outer(RADII, np.exp(2j * np.pi * np.arange(DIRECTIONS) / DIRECTIONS)).ravel() * height
-    return np.unique(np.vstack([repeats, np.c_[around.real, around.imag].round().astype(int)]), axis=0)
+    return np.unique(np.vstack([repeats, _all_round(height, RADII, DIRECTIONS)]), axis=0)
+
+
+def _all_round(height: float, radii: tuple[float, ...], directions: int) -> np.ndarray:
+    around = np.outer(radii, np.exp(2j * np.pi * np.arange(directions) / directions)).ravel() * height
+    return np.c_[around.real, around.imag].round().astype(int)
 
 
 def _collage(

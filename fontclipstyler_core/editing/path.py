@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from fontclipstyler_core.editing.planes import Window
 from fontclipstyler_core.errors import UserError
-from fontclipstyler_core.photo import fitted, resize
+from fontclipstyler_core.raster import Window, fitted, resize
 
 SIDE = 320  # the stroke is traced at this size
 POINTS = 200

@@ -8,10 +8,10 @@ import numpy as np
 from fontclipstyler_core.editing import choosing
 from fontclipstyler_core.editing.choosing import Rewording
 from fontclipstyler_core.editing.edit import Bounds, Edit, lay_letters, window_of
-from fontclipstyler_core.editing.erasing import erase_line
+from fontclipstyler_core.editing.erasing import Erased, erase, erase_line
 from fontclipstyler_core.editing.finish import Finish, without_outline
 from fontclipstyler_core.editing.matching import Match, flat_to_ink, match_line, upright
-from fontclipstyler_core.editing.planes import Window, copied, cut
+from fontclipstyler_core.editing.planes import cut
 from fontclipstyler_core.editing.room import MAX_GROWTH, find_room, fit, kept_to
 from fontclipstyler_core.editing.warp import sample
 from fontclipstyler_core.errors import UserError
@@ -21,6 +21,7 @@ from fontclipstyler_core.fonts.typesetting import Setting, check_text, typeset
 from fontclipstyler_core.lettering.lines import Lettering, Line, draw_lines, require_strokes
 from fontclipstyler_core.lettering.scribble import find_near
 from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import Window
 
 
 def check_new_text(text: str, font: Font | None) -> str:
@@ -95,32 +96,35 @@ def _replace_in(
     level = [line for line in rest if abs(first.box.local(np.array([line.box.x, line.box.y]))[1]) < first.height / 3]
     if level:  # words that were found apart
         first = Line.joined([first, *level])
-    picture, rest = copied(photo), [line for line in rest if line not in level]
-    while rest:
-        erase_line(picture, rest.pop(), [first, *rest, *beyond, *lettering.left_out])
-    remaining = Lettering(photo.size, (first,), (*beyond, *lettering.left_out))
-    return _apply(picture, remaining, [choosing.whole(photo, first, text, reads)], font, window)
+    others, rest = (*beyond, *lettering.left_out), [line for line in rest if line not in level]
+    picture = erase(photo, Lettering(photo.size, tuple(rest), (first, *others))) if rest else photo
+    return _apply(
+        picture, Lettering(photo.size, (first,), others), [choosing.whole(photo, first, text, reads)], font, window
+    )
 
 
 def _apply(
     photo: Photo, lettering: Lettering, changes: list[Rewording], font: Font | None, box: Window | None = None
 ) -> Edit:
-    picture, others, new = copied(photo), [*lettering.lines, *lettering.left_out], list[Line]()
+    picture, others, new = photo.copy(), [*lettering.lines, *lettering.left_out], list[Line]()
     for change in changes:
         others = [rest for line in others if (rest := line.without(change.line))]
         new.append(_reword(picture, change, others + new, font, box))
     return Edit(picture, Lettering(photo.size, tuple(new), tuple(others)))
 
 
-def _reword(picture: Photo, change: Rewording, others: list[Line], font: Font | None, box: Window | None) -> Line:
-    old = change.line
-    erased = erase_line(picture, old, others)
+def _study(erased: Erased, change: Rewording) -> tuple[Match, Finish]:
+    """How the erased letters were set, and how they were painted."""
     strokes = without_outline(erased.before, erased.strokes, erased.trim.softness)
-    inner = Line.measure(strokes, erased.window[1].start, erased.window[0].start, old.box.angle).cropped()
+    inner = Line.measure(strokes, erased.window[1].start, erased.window[0].start, change.line.box.angle).cropped()
     match = match_line(inner, change.old, change.new)
-    extent = match.warp.extent
-    finish = Finish.measure(erased, strokes, match.warp.flat(erased.window), extent[0] / extent[1])
+    return match, Finish.measure(erased, strokes, match.warp.flat(erased.window), np.divide(*match.warp.extent))
 
+
+def _reword(picture: Photo, change: Rewording, others: list[Line], font: Font | None, box: Window | None) -> Line:
+    old, anchor = change.line, _anchor(change.line, change.kept, others)
+    match, finish = _study(erase_line(picture, old, others), change)
+    extent = match.warp.extent
     margins = (MAX_GROWTH + 1) * old.height + old.box.length / 4, old.height + 4
     window = old.box.grown(*margins).window(picture.pixels.shape)
     flat, allowed = match.warp.flat(window), draw_lines(others, window) <= 127
@@ -131,7 +135,7 @@ def _reword(picture: Photo, change: Rewording, others: list[Line], font: Font | 
     room, (setting, bounds) = find_room(cut(picture, window), ~allowed, flat, extent), _set(match, change.new, font)
     well_inside = cv2.erode(in_box.view(np.uint8), None, borderValue=(0,)).view(bool)  # type: ignore[call-overload]
     for _ in range(2):  # a slanted room's corners may leave the box where no letter does
-        placed = fit(bounds, room, _anchor(old, change.kept, others))
+        placed = fit(bounds, room, anchor)
         sizes = (placed[1] - placed[0]) / 2
         own = (flat - placed.mean(0).astype(np.float32)) / sizes.astype(np.float32)
         ink = setting.draw(float(np.max(extent * sizes / setting.extent)) * (1.5 if old.height < 150 else 1))

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from fontclipstyler_core.photo import blur, resize, scaled
+from fontclipstyler_core.raster import blur, resize, scaled
 
 MAX_GROWTH = 1.5  # letter heights at each end, beyond a quarter of the line's length
 MAX_RISE = 0.35  # above and below

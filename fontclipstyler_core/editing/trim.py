@@ -6,10 +6,9 @@ import cv2
 import numpy as np
 
 from fontclipstyler_core.editing.inpainting import averaged, spread
-from fontclipstyler_core.editing.planes import Window, distance_from, swept
+from fontclipstyler_core.lettering.conditions import edge_blur
 from fontclipstyler_core.lettering.lines import Line
-from fontclipstyler_core.photo import blur, resize, scaled
-from fontclipstyler_core.styling.conditions import edge_blur
+from fontclipstyler_core.raster import Window, blur, distance_from, resize, scaled, swept
 
 REACH = 0.46  # of the letters' height; the background promise allows a half
 HEIGHT = 56  # letters are studied at most this tall

@@ -6,8 +6,10 @@ import cv2
 import numpy as np
 
 from fontclipstyler_core.lettering.box import Box
+from fontclipstyler_core.raster import Window
 
 BENDS = slice(3, 6)  # the terms that an affine map lacks
+CELL = 4  # pixels between the points at which a warp is worked out
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,12 +19,13 @@ class Warp:
     box: Box
     weights: np.ndarray  # (6, 2), on the terms of `terms`
 
-    def flat(self, window: tuple[slice, slice]) -> np.ndarray:
+    def flat(self, window: Window) -> np.ndarray:
         """(h, w, 2) float32, for each pixel of a window of the photo."""
-        y, x = np.mgrid[window].astype(np.float32)
-        x, y = x - np.float32(self.box.x), y - np.float32(self.box.y)
-        axes = self.box.axes / ((self.box.length / 2,), (self.box.height / 2,))
-        return terms(*(x * a + y * b for a, b in axes.tolist())) @ self.weights.astype(np.float32)
+        y, x = (np.arange(side.start - CELL, side.stop + 2 * CELL, CELL) + (CELL - 1) / 2 for side in window)
+        local = self.box.local(np.dstack(np.meshgrid(x, y))) / (self.box.length / 2, self.box.height / 2)
+        coarse = (terms(local[..., 0], local[..., 1]) @ self.weights).astype(np.float32)
+        height, width = (side.stop - side.start for side in window)
+        return cv2.resize(coarse, None, fx=CELL, fy=CELL)[CELL : CELL + height, CELL : CELL + width]
 
     @property
     def extent(self) -> np.ndarray:

@@ -9,7 +9,6 @@ from fontclipstyler_core.editing.edit import Bounds, Edit, lay_letters, window_o
 from fontclipstyler_core.editing.finish import Finish
 from fontclipstyler_core.editing.matching import flat_to_ink
 from fontclipstyler_core.editing.path import Path
-from fontclipstyler_core.editing.planes import Window, copied
 from fontclipstyler_core.editing.warp import sample
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.fonts.font import Font
@@ -17,10 +16,10 @@ from fontclipstyler_core.fonts.library import default_font
 from fontclipstyler_core.fonts.shaping import SEPARATE, SQUARE, UNSPACED, Spacing, scripts_in
 from fontclipstyler_core.fonts.typesetting import Setting, check_text, typeset
 from fontclipstyler_core.lettering.box import UPRIGHT_RATIO
-from fontclipstyler_core.lettering.finding import require_size
-from fontclipstyler_core.lettering.lines import Lettering
+from fontclipstyler_core.lettering.conditions import grain_of
+from fontclipstyler_core.lettering.lines import Lettering, require_size
 from fontclipstyler_core.photo import Photo
-from fontclipstyler_core.styling.conditions import grain_of
+from fontclipstyler_core.raster import Window
 
 PADDING = 0.1  # ems left free inside a box, for a style's outline to grow into
 WRAP_GAIN = 1.5  # text is broken into more lines only if that makes it this much larger
@@ -59,7 +58,7 @@ def write(
     ink = setting.draw(size if size > 100 else 2 * size)
     strokes = sample(ink.pixels, flat_to_ink(ink, setting.bounds), flat)
 
-    ground, picture = cv2.cvtColor(photo.seen[window], cv2.COLOR_RGB2GRAY), copied(photo)
+    ground, picture = cv2.cvtColor(photo.seen[window], cv2.COLOR_RGB2GRAY), photo.copy()
     clear = photo.alpha is not None and photo.alpha[window].mean() < 127
     colour = _colour(color or ("black" if clear or cv2.mean(ground, strokes)[0] > 135 else "white"), photo)
     finish = Finish.plain(colour, 255 * grain_of(ground))

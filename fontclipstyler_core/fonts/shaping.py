@@ -50,7 +50,8 @@ def scripts_in(text: str) -> set[str]:
 def shape(text: str, font: Font, spacing: Spacing) -> tuple[list[Glyph], float]:
     """One line's glyphs from the origin, and its length in ems. Other fonts stand in for what this one lacks."""
     glyphs, pen = [], 0.0
-    for run in _runs(text, font.face, spacing.stacked):
+    present = tuple(font.has(INVISIBLE.sub("", cluster)) for cluster in _clusters(text))
+    for run in _runs(text, present, spacing.stacked):
         letters = INVISIBLE.sub("", run.text)
         for piece, own in [(run.text, font)] if run.has_glyphs else _with_stand_ins(run.text, letters, font.weight):
             buffer = hb.Buffer()
@@ -81,7 +82,7 @@ def _cluster(glyph: tuple[hb.GlyphInfo, hb.GlyphPosition]) -> int:
 
 def _with_stand_ins(text: str, letters: str, weight: float) -> list[tuple[str, Font]]:
     """One font for the whole run where there is one, and otherwise a font for each letter."""
-    clusters = regex.findall(r"\X", text)
+    clusters = _clusters(text)
     fonts = [stand_in(INVISIBLE.sub("", cluster), weight) for cluster in clusters]
     whole = next((font for font in fonts if font.has(letters)), None)
     return [(text, whole)] if whole else list(zip(clusters, fonts, strict=True))
@@ -98,14 +99,20 @@ def _language(text: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _runs(text: str, face: hb.Face, stacked: bool) -> list[_Run]:
-    """Stretches of one direction, script and font, in the order in which they are seen."""
-    font, clusters = Font.of(face), regex.findall(r"\X", text)
+def _clusters(text: str) -> list[str]:
+    return regex.findall(r"\X", text)
+
+
+@lru_cache(maxsize=256)  # not by font, which would keep every uploaded one in memory
+def _runs(text: str, present: tuple[bool, ...], stacked: bool) -> list[_Run]:
+    """Stretches of one direction, script and font, as they are seen. `present`: which clusters the font has."""
+    clusters = _clusters(text)
     script = next((name for name in map(script_of, text) if name not in ("Zyyy", "Zinh")), "Zyyy")
     keys = []
-    for cluster, level in zip(clusters, [0] * len(clusters) if stacked else _levels(clusters), strict=True):
+    levels = [0] * len(clusters) if stacked else _levels(clusters)
+    for cluster, level, has_glyphs in zip(clusters, levels, present, strict=True):
         script = next(iter(scripts_in(cluster[0])), script)  # digits and punctuation go with the letters before them
-        keys.append((level, "Hani" if script in SQUARE else script, font.has(INVISIBLE.sub("", cluster))))
+        keys.append((level, "Hani" if script in SQUARE else script, has_glyphs))
     grouped = groupby(zip(keys, clusters, strict=True), lambda pair: pair[0])
     runs = [_Run("".join(cluster for _, cluster in group), *key) for key, group in grouped]
     for level in range(max((run.level for run in runs), default=0), 0, -1):  # rule L2 of Unicode's bidi algorithm

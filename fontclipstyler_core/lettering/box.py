@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from fontclipstyler_core.photo import resize, scaled
+from fontclipstyler_core.raster import Window, resize, scaled
 
 UPRIGHT_RATIO = 1.4  # a box taller than this times its width holds a vertical line, not one narrow letter
 
@@ -82,7 +82,7 @@ class Box:
         gap = max(start - self.length / 2, -self.length / 2 - end)
         return bool(level > 0.62 * max(self.height, foot - top) and gap < 0.6 * self.height)
 
-    def window(self, shape: tuple[int, ...]) -> tuple[slice, slice]:
+    def window(self, shape: tuple[int, ...]) -> Window:
         """The rows and columns that it touches in a picture of this shape."""
         corners = self.corners[:, ::-1]
         first = np.clip(np.floor(corners.min(0)), 0, np.subtract(shape[:2], 1)).astype(int)

@@ -8,16 +8,18 @@ import cv2
 import numpy as np
 
 from fontclipstyler_core.lettering.box import Box
-from fontclipstyler_core.photo import resize, scaled
+from fontclipstyler_core.raster import resize, scaled
 
 GRID = 32  # the detector's input is a multiple of this
-FINE_PIXELS = (0.7e6, 3.1e6)  # the closest look: small photos are enlarged, and 12 megapixels are halved
+FINE_PIXELS = (0.7e6, 3.0e6)  # the closest look: small photos are enlarged, and 12 megapixels are halved
 MAX_ENLARGEMENT = 2.0
 COARSER = 3.0  # each further look is this many times smaller on a side
 SMALLEST_SIDE = 64
 MAX_SIDE = 8192
 TILE = 24  # cells of the grid
 BLANK = 12  # a cell with no edge stronger than this, of 255, holds no text
+
+Look = list[tuple[Box, float]]  # boxes, with the detector's scores
 
 
 @cache
@@ -33,10 +35,9 @@ def _detector() -> Any:
     return ocr()._load_det_model()  # detection alone: the whole pipeline drops the scripts that it cannot read
 
 
-def detect_at(pixels: np.ndarray, scale: float) -> list[tuple[Box, float]]:
-    """Boxes and their scores in (H, W, 3) uint8 pixels, looked at `scale` times their size."""
-    size = scaled(pixels.shape[1::-1], scale)
-    small = resize(pixels, size)
+def detect_in(small: np.ndarray, scale: float) -> Look:
+    """From (h, w, 3) uint8 pixels that are `scale` times the photo's size. The boxes are in the photo's pixels."""
+    size = small.shape[1::-1]
     # A margin of the border's own colour lets the detector see letters that fill the frame.
     margin = GRID // 2 if max(size) > 8 * GRID else GRID
     ground = np.median(np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]]), 0).tolist()
@@ -71,12 +72,14 @@ def _chance_of_text(pixels: np.ndarray) -> np.ndarray:
     return chance
 
 
-def detect(pixels: np.ndarray) -> list[list[tuple[Box, float]]]:
+def detect(pixels: np.ndarray) -> list[Look]:
     """What is found at each scale, finest first."""
     height, width = pixels.shape[:2]
     scale = min(float(np.clip(height * width / 1.5, *FINE_PIXELS) / (height * width)) ** 0.5, MAX_ENLARGEMENT)
     scale = min(scale, MAX_SIDE / max(height, width))
-    looks = [detect_at(pixels, scale)]
-    while (scale := scale / COARSER) * np.sqrt(height * width) >= SMALLEST_SIDE:
-        looks.append(detect_at(pixels, scale))
+    looks: list[Look] = []
+    while not looks or scale * np.sqrt(height * width) >= SMALLEST_SIDE:
+        pixels = resize(pixels, scaled((width, height), scale))
+        looks.append(detect_in(pixels, scale))
+        scale /= COARSER
     return looks

@@ -6,10 +6,11 @@ import numpy as np
 
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.lettering.box import Box
-from fontclipstyler_core.lettering.detection import detect, detect_at
-from fontclipstyler_core.lettering.lines import Lettering
+from fontclipstyler_core.lettering.detection import Look, detect, detect_in
+from fontclipstyler_core.lettering.lines import Lettering, require_size
 from fontclipstyler_core.lettering.strokes import Strip, glance
 from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import resize, scaled
 
 SMALLEST_BOX = 9  # pixels; no strokes can be told apart in less
 MIN_INK = 0.025  # of the box's area
@@ -19,8 +20,6 @@ SURE = 0.8  # MaskNet's certainty at which a line needs no second look
 EVIDENCE_IF_PROMINENT, EVIDENCE_FOR_FIRST, EVIDENCE_FOR_OTHERS = 0.2, 0.45, 0.26
 EVIDENCE_FOR_ONE = 0.55  # a single letter
 DOUBT = 0.1  # taken from the evidence of a box that MaskNet itself led the detector to
-
-Look = list[tuple[Box, float]]  # boxes, with the detector's scores
 
 
 def find_lettering(photo: Photo, mask: np.ndarray | None = None) -> Lettering:
@@ -39,12 +38,6 @@ def find_lettering(photo: Photo, mask: np.ndarray | None = None) -> Lettering:
     return Lettering.from_mask(mask, [strip.box for strip in strips]).rejoined()
 
 
-def require_size(photo: Photo, mask: np.ndarray) -> None:
-    if mask.shape != photo.size[::-1]:
-        sizes = ["×".join(map(str, size)) for size in (mask.shape[::-1], photo.size)]
-        raise UserError(f"The mask is {sizes[0]} but the upright photo is {sizes[1]}. Use a mask of the photo's size.")
-
-
 def choose_strips(pixels: np.ndarray, looks: list[Look]) -> list[Strip]:
     """One strip for each line, from boxes found at several scales, finest first."""
     choice = _Choice(pixels)
@@ -61,8 +54,8 @@ def choose_strips(pixels: np.ndarray, looks: list[Look]) -> list[Strip]:
 def _second_look(pixels: np.ndarray) -> Look:
     """Lines that a busy ground hides from the detector. It sees them once MaskNet has taken the ground away."""
     cleaned = glance(pixels)
-    found = detect_at(np.dstack([cleaned] * 3), 0.8) if cleaned.min() < 64 else []
-    return [(box.scaled(len(pixels) / len(cleaned)), score) for box, score in found]
+    cleaned = resize(cleaned, scaled(cleaned.shape[::-1], 0.8))
+    return detect_in(np.dstack([cleaned] * 3), len(cleaned) / len(pixels)) if cleaned.min() < 64 else []
 
 
 @dataclass

@@ -11,6 +11,7 @@ from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.lettering import grouping
 from fontclipstyler_core.lettering.box import Box
 from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import Window, signed_distance
 
 SLENDEREST = 30  # letter heights to a stroke's width, in a hairline font
 
@@ -69,7 +70,7 @@ class Line:
         return self.height**2 * self.box.length
 
     @property
-    def window(self) -> tuple[slice, slice]:
+    def window(self) -> Window:
         rows, columns = self.strokes.shape
         return slice(self.top, self.top + rows), slice(self.left, self.left + columns)
 
@@ -120,6 +121,10 @@ class Lettering:
         chosen = tuple(self.lines[number - 1] for number in wanted)
         return Lettering(self.size, chosen, (*self.left_out, *(line for line in self.lines if line not in chosen)))
 
+    def everything(self) -> "Lettering":
+        """With the lines that were left out."""
+        return Lettering.of(self.size, (*self.lines, *self.left_out))
+
     def rejoined(self) -> "Lettering":
         """With the pieces of each line made one. The detector cuts large text at the seams of its tiles."""
         lines: list[Line] = []
@@ -159,6 +164,12 @@ class Lettering:
         return self.redrawn(mask)
 
 
+def require_size(photo: Photo, mask: np.ndarray) -> None:
+    if mask.shape != photo.size[::-1]:
+        sizes = ["×".join(map(str, size)) for size in (mask.shape[::-1], photo.size)]
+        raise UserError(f"The mask is {sizes[0]} but the upright photo is {sizes[1]}. Use a mask of the photo's size.")
+
+
 def require_strokes(photo: Photo, lettering: Lettering) -> None:
     if lettering.size != photo.size:
         raise UserError("The lettering was found in a photo of another size. Find it again in this one.")
@@ -166,7 +177,7 @@ def require_strokes(photo: Photo, lettering: Lettering) -> None:
         raise UserError("No text was found in the photo. Brush over the letters in the app, or give a mask.")
 
 
-def draw_lines(lines: Iterable[Line], window: tuple[slice, slice]) -> np.ndarray:
+def draw_lines(lines: Iterable[Line], window: Window) -> np.ndarray:
     """These lines' mask in some rows and columns of the photo."""
     rows, columns = window
     part = np.zeros((rows.stop - rows.start, columns.stop - columns.start), np.uint8)
@@ -176,14 +187,6 @@ def draw_lines(lines: Iterable[Line], window: tuple[slice, slice]) -> np.ndarray
         source = line.strokes[max(-y, 0) :, max(-x, 0) :][: target.shape[0], : target.shape[1]]
         np.maximum(target, source, out=target)
     return part
-
-
-def signed_distance(strokes: np.ndarray) -> np.ndarray:
-    """(h, w) float32 pixels to the outline of a soft uint8 mask, positive inside a stroke."""
-    solid = (strokes > 127).view(np.uint8)
-    inside, outside = (cv2.distanceTransform(side, cv2.DIST_L2, cv2.DIST_MASK_PRECISE) for side in (solid, 1 - solid))
-    whole_pixels = np.minimum(inside, max(strokes.shape)) - np.minimum(outside, max(strokes.shape))
-    return whole_pixels - solid + strokes * np.float32(1 / 255)
 
 
 def _reading_order(lines: Iterable[Line]) -> tuple[Line, ...]:

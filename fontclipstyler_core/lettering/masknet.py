@@ -9,6 +9,7 @@ WIDTHS = (32, 48, 96, 144)  # channels at 1/2, 1/4, 1/8 and 1/16 of the strip's 
 DECODER_DEPTHS = (2, 2, 1)  # coarsest first
 CONTEXT = (7, 11)  # rows and columns at the coarsest level: about four letters
 SURROUNDINGS = 3  # cells of half the stride, over which the light is taken to be even
+INK_REACH = (3, 9)  # in the same cells: the ink's colour is judged over a stroke, and over a few letters
 
 
 def convolution(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Sequential:
@@ -27,13 +28,36 @@ def contrasts(strips: Tensor) -> Tensor:
     return torch.cat([overall, 2.5 * local], 1).contiguous(memory_format=torch.channels_last)
 
 
+def likeness_to_ink(strips: Tensor, logits: Tensor) -> Tensor:
+    """(N, 6, H, W): a first answer, and how each pixel's colour compares with the ink and ground that it names."""
+
+    def local_mean(weighted: Tensor, reach: int) -> Tensor:
+        sums = F.avg_pool2d(weighted, reach, 1, reach // 2)
+        return F.interpolate(sums[:, :3] / sums[:, 3:], scale_factor=STRIDE // 2, mode="bilinear")
+
+    tones, chance = strips.add(0.01).sqrt(), logits.sigmoid()
+    planes = torch.cat([tones, torch.ones_like(chance)], 1).contiguous(memory_format=torch.channels_last)
+    inked, bare = (F.avg_pool2d(planes * (weight**3 + 1e-4), STRIDE // 2) for weight in (chance, 1 - chance))
+    near, far = (tones - local_mean(inked, reach) for reach in INK_REACH)
+    ground = tones - local_mean(bare, INK_REACH[0])
+    hue = far - far.mean(1, keepdim=True)
+    distances = [difference.square().sum(1, keepdim=True).add(1e-4).sqrt() for difference in (near, far, hue, ground)]
+    side = (distances[3] - distances[0]) / (distances[3] + distances[0])
+    features = [logits.clamp(-6, 6) / 3, 2 * side, *(0.6 * distance.log() + 1.2 for distance in distances)]
+    return torch.cat(features, 1).contiguous(memory_format=torch.channels_last)
+
+
+def head() -> nn.Sequential:
+    return nn.Sequential(nn.Conv2d(WIDTHS[0], 4, 3, padding=1), nn.PixelShuffle(2))
+
+
 class Residual(nn.Sequential):
     def forward(self, features: Tensor) -> Tensor:
         return features + super().forward(features)
 
 
 class MaskNet(nn.Module):
-    """Strips (N, 3, H, W) in [0, 1] to stroke logits (N, 1, H, W).
+    """Strips (N, 3, H, W) in [0, 1] to stroke logits (N, 2, H, W): a first answer, and the answer.
 
     No layer works at full size, where a CPU is slowest: the last one writes four pixels at a time.
     """
@@ -53,7 +77,9 @@ class MaskNet(nn.Module):
             nn.Sequential(*(Residual(convolution(width, width)) for _ in range(depth)))
             for width, depth in zip(finer[::-1], DECODER_DEPTHS, strict=True)
         )
-        self.head = nn.Sequential(nn.Conv2d(WIDTHS[0], 4, 3, padding=1), nn.PixelShuffle(2))
+        self.head = head()
+        self.colours = convolution(6, WIDTHS[0], 4, 2)
+        self.correction = nn.Sequential(convolution(WIDTHS[0], WIDTHS[0]), head())
 
     def forward(self, strips: Tensor) -> Tensor:
         features, skips = contrasts(strips), []
@@ -66,4 +92,7 @@ class MaskNet(nn.Module):
         for advise, stage, skip in zip(self.advice, self.decoder, skips[-2::-1], strict=True):
             offset, gain = F.interpolate(advise(features), scale_factor=2).chunk(2, 1)
             features = stage(torch.addcmul(offset, skip, gain))
-        return self.head(features)
+        first = self.head(features)
+        # Convolutions are poor at asking "is this the colour of the other strokes?", so that is worked out for them.
+        features = features + self.colours(likeness_to_ink(strips, first.detach()))
+        return torch.cat([first, first + self.correction(features)], 1)

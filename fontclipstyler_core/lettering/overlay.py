@@ -7,7 +7,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from fontclipstyler_core.lettering.lines import Lettering
-from fontclipstyler_core.photo import Photo, fitted, resize
+from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import fitted, resize
 
 INCLUDED, LEFT_OUT = (255, 45, 149), (150, 150, 150)
 

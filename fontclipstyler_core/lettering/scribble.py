@@ -7,8 +7,7 @@ import numpy as np
 
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.lettering.box import Box
-from fontclipstyler_core.lettering.finding import require_size
-from fontclipstyler_core.lettering.lines import Lettering
+from fontclipstyler_core.lettering.lines import Lettering, require_size
 from fontclipstyler_core.lettering.strokes import Strip
 from fontclipstyler_core.photo import Photo
 

@@ -12,7 +12,7 @@ from fontclipstyler_core import hardware
 from fontclipstyler_core.files import WEIGHTS
 from fontclipstyler_core.lettering.box import Box
 from fontclipstyler_core.lettering.masknet import STRIDE, MaskNet
-from fontclipstyler_core.photo import resize, scaled
+from fontclipstyler_core.raster import resize, scaled
 
 STRIP_HEIGHTS = (64, 96, 128)  # those that MaskNet was trained on; the taller are for lines with detail to fill them
 GLANCE_PIXELS = 90_000
@@ -33,7 +33,7 @@ def _masknet() -> MaskNet:
 @torch.inference_mode()
 def _label(strip: np.ndarray) -> np.ndarray:
     batch = torch.from_numpy(strip).to(hardware.device()).permute(2, 0, 1)[None] / 255
-    return _masknet()(batch)[0, 0].cpu().numpy()
+    return _masknet()(batch)[0, -1].cpu().numpy()
 
 
 def glance(pixels: np.ndarray) -> np.ndarray:

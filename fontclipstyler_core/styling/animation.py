@@ -8,7 +8,8 @@ from PIL import Image
 
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import AnyPath, writing
-from fontclipstyler_core.photo import Photo, fitted
+from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import fitted
 
 if TYPE_CHECKING:
     from fontclipstyler_core.styling.loop import Frame

@@ -14,6 +14,7 @@ Dense = Callable[[Tensor], Tensor]
 
 WEIGHT_LEVELS = 63  # seven bits: AVX2 adds pairs of products in 16 bits, which eight would overflow
 TYPICAL_ROWS = 64  # a hint for oneDNN's choice of layout
+_MIDDLE = torch.tensor(128.5)  # the level of 0, and a half so that truncating rounds
 
 
 def dense(weight: Tensor, bias: Tensor, number_format: NumberFormat) -> Dense:
@@ -34,21 +35,22 @@ class _IntegerMatrix:
         levels = (weight / self.scales[:, None]).round_().to(torch.int8).contiguous()
         self.packed = torch.ops.onednn.qlinear_prepack(levels, [TYPICAL_ROWS, weight.shape[1]])
 
-    def __call__(self, features: Tensor) -> Tensor:
-        rows = features.reshape(-1, features.shape[-1])
-        scale = rows.abs().amax(1, keepdim=True).clamp_(min=1e-30).div_(127)
-        levels = (rows / scale).add_(128.5).to(torch.int32).to(torch.uint8)  # by int32, which is vectorised
-        product = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, 128, self.packed, self.scales, self.zeros, None, 1.0, 0, torch.float32, "none", [], ""
+    def __call__(self, features: Tensor, bias: Tensor | None = None) -> Tensor:
+        magnitudes = features.abs()
+        peak = magnitudes.amax(-1, keepdim=True).add_(1e-30)
+        levels = torch.addcdiv(_MIDDLE, features, peak, value=127, out=magnitudes)
+        levels = levels.to(torch.int32).to(torch.uint8)  # by int32, which is vectorised
+        product = torch.ops.onednn.qlinear_pointwise.default(
+            levels, 1 / 127, 128, self.packed, self.scales, self.zeros, None, 1.0, 0, torch.float32, "none", [], ""
         )
-        return product.mul_(scale).view(*features.shape[:-1], -1)
+        return product.mul_(peak) if bias is None else torch.addcmul(bias, product, peak, out=product)
 
 
 class _IntegerLinear(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, weight: _IntegerMatrix, transposed: _IntegerMatrix, bias: Tensor, features: Tensor) -> Tensor:
         ctx.transposed = transposed
-        return weight(features).add_(bias)
+        return weight(features, bias)
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[None, None, None, Tensor]:  # type: ignore[override]

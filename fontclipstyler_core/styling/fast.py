@@ -24,6 +24,7 @@ from fontclipstyler_core.styling.style import Style
 from fontclipstyler_core.styling.stylenet import StyleNet
 
 BLOTCH = 16  # texels: about half a bold stroke's width
+SPECIMEN_DIALS = Dials(texture_size=1)
 
 
 @cache
@@ -33,7 +34,7 @@ def _specimen() -> tuple[Line, Tensor]:
     ImageDraw.Draw(sheet).text((560, 170), "RSKOEAGB", 255, ImageFont.load_default(150), "mm", stroke_width=5)
     mask = np.asarray(sheet)
     line = Line.measure(mask, 0, 0, 0.0)
-    maps = survey(line, mask, mask, np.arange(mask.shape[1]), np.arange(mask.shape[0]), Dials().spread)
+    maps = survey(line, mask, mask, np.arange(mask.shape[1]), np.arange(mask.shape[0]), SPECIMEN_DIALS.spread)
     return line, torch.from_numpy(maps)[None].to(hardware.drawing_device())
 
 
@@ -47,7 +48,7 @@ class Fast:
         self.generator = torch.Generator(device).manual_seed(seed)
         self.form = choose_form(aim.subject)
         # A smooth material has little to show without its letters.
-        self.bare = settings.bare if self.form.grain == 1 else 1
+        self.bare = settings.bare if self.form.grain == 1 else settings.bare // 2
         self.aims = torch.stack([aim.material] * self.bare + [aim.letters] * (settings.views - self.bare))
         self.stain_weight = settings.stain_weight * float(np.clip(1 - colourfulness(aim.subject), -0.35, 0.8))
         self.network = net = StyleNet(self.form, torch.Generator().manual_seed(seed)).to(device)
@@ -67,7 +68,7 @@ class Fast:
         return min(1, 2.1 - 2 * step / self.steps)
 
     def loss(self, output: Style, step: int) -> Tensor:
-        settings, style = self.settings, replace(output, dials=Dials())  # the dials act on the painting alone
+        settings, style = self.settings, replace(output, dials=SPECIMEN_DIALS)  # a user's act on the painting alone
         views = torch.cat([self._bare_views(style, self.bare), self._lettered_views(style, len(self.aims) - self.bare)])
         views = views + settings.noise * torch.randn(views.shape, generator=self.generator, device=views.device)
         mismatch = 1 - (self.clip(views.to(self.aims.device)) * self.aims).sum(1).mean().to(views.device)

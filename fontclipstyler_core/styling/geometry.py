@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from torch import Tensor
 
-from fontclipstyler_core.lettering.lines import Line, signed_distance
-from fontclipstyler_core.photo import blur
+from fontclipstyler_core.lettering.lines import Line
+from fontclipstyler_core.raster import blur, shifted, signed_distance
 
 MAX_REACH = 0.42  # of the letters' height, at full spread; the background promise allows a half
 MIN_REACH = 2.0  # pixels, at no spread: enough to cover the old letters' soft edge
@@ -89,7 +89,6 @@ def survey(
     edge_x, edge_y = outward(0.2 * unit + 0.4)
     fade = smoothstep(1 + depth / limit) * min(1, 4 * spread)
     near = blur(ink, min(0.035 * height, limit / 3))
-    offset = np.array([[1, 0, 0.07 * limit], [0, 1, 0.12 * limit]], np.float32)
     planes = (
         *_coordinates(line, x, y),
         depth / unit,
@@ -104,7 +103,7 @@ def survey(
         smoothstep(1.3 + 1.3 * depth / limit)
         * fade**0.5
         * (0.9 * blur(ink, limit / 2) + 0.7 * blur(ink, limit / 6)).clip(0, 1),
-        fade * cv2.warpAffine(near, offset, ink.shape[::-1]),
+        fade * shifted(near, 0.07 * limit, 0.12 * limit),
         fade * smoothstep(near * 3),
     )
     return np.stack(planes, dtype=np.float32)

@@ -1,18 +1,16 @@
 """The one optimising loop, and the frames that it streams."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import torch
 from torch import Tensor
 
-from fontclipstyler_core.photo import Photo, fitted
+from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import fitted
 from fontclipstyler_core.styling.style import Style
-
-T = TypeVar("T")
 
 
 class Descent(Protocol):
@@ -69,11 +67,6 @@ class Frame:
 
 def optimise(method: Method, size: tuple[int, int]) -> Iterator[Frame]:
     return (Frame(step, method.steps, size, method, output, loss) for step, output, loss in descend(method))
-
-
-def last(frames: Iterable[T]) -> T:
-    """Run to the end, keeping no earlier frame."""
-    return deque(frames, maxlen=1)[0]
 
 
 def descend(method: Descent) -> Iterator[tuple[int, Any, Tensor]]:

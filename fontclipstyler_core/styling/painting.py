@@ -45,7 +45,8 @@ class Canvas:
             lines = self.lettering.lines
             patches = [Patch.prepare(self.photo, self.lettering, line, ground.size, spread) for line in lines]
             self._patches = {spread: patches}
-        pixels, alpha = ground.pixels.copy(), None if ground.alpha is None else ground.alpha.copy()
+        picture = ground.copy()
+        pixels, alpha = picture.pixels, picture.alpha
         surfaces: dict[int, Tensor] = {}
         for patch in patches:
             size = texels(patch.tile_size * style.dials.texture_size, style.tile.shape[-1])
@@ -60,4 +61,4 @@ class Canvas:
             pixels[patch.window] = cv2.cvtColor(merged, cv2.COLOR_RGBA2RGB)
             if alpha is not None:
                 alpha[patch.window] = merged[..., 3]
-        return replace(ground, pixels=pixels, alpha=alpha)
+        return picture

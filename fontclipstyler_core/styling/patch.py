@@ -8,10 +8,11 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from fontclipstyler_core.lettering.lines import Lettering, Line, draw_lines, signed_distance
-from fontclipstyler_core.photo import Photo, blur, resize, scaled
+from fontclipstyler_core.lettering.conditions import Conditions, observe
+from fontclipstyler_core.lettering.lines import Lettering, Line, draw_lines
+from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import Window, blur, distance_from, resize, scaled, signed_distance
 from fontclipstyler_core.styling import shader
-from fontclipstyler_core.styling.conditions import Conditions, observe
 from fontclipstyler_core.styling.geometry import Maps, airiness, reach, survey, tile_size
 from fontclipstyler_core.styling.style import Style
 
@@ -28,7 +29,7 @@ CLOSE_TONES = 0.2  # letters nearer than this to their ground's brightness begin
 class Patch:
     """One line and the part of the canvas that it can reach."""
 
-    window: tuple[slice, slice]
+    window: Window
     allowed: np.ndarray  # uint8 at the window's size: 0 beyond the reach, and on other lines' strokes
     maps: Tensor  # (len(Maps._fields), h, w), as surveyed
     depth: np.ndarray  # at the size drawn, in half stroke widths
@@ -135,8 +136,8 @@ class Patch:
 
 def _within_reach(strokes: np.ndarray, limit: float) -> np.ndarray:
     """Ones on the pixels that are at most `limit` from a stroke. The background promise rests on this."""
-    outside = (strokes <= min(127, strokes.max() // 2)).view(np.uint8)  # thin strokes fade in a small preview
-    return (cv2.distanceTransform(outside, cv2.DIST_L2, cv2.DIST_MASK_PRECISE) <= limit + 1e-3).view(np.uint8)
+    solid = strokes > min(127, strokes.max() // 2)  # thin strokes fade in a small preview
+    return (distance_from(solid) <= limit + 1e-3).view(np.uint8)
 
 
 def texels(pixels: float, native: int) -> int:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 import torch
@@ -11,13 +10,13 @@ from fontclipstyler_core import hardware
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.lettering.lines import Lettering, require_strokes
 from fontclipstyler_core.photo import Photo
-from fontclipstyler_core.settings import FastSettings, PaperSettings, check_seed, choose_settings
+from fontclipstyler_core.settings import QUALITIES, FastSettings, PaperSettings, check_seed, choose_settings
 from fontclipstyler_core.styling.fast import Fast
 from fontclipstyler_core.styling.loop import Frame, optimise
 from fontclipstyler_core.styling.prompts import aim_at, check_prompt
 
-# The time of one step, in billions of operations at the speed of `_gigaflops`: a draft, then a full run.
-STEP_COSTS = {"fast": (20, 26), "paper": (100, 400), "clipstyler": (170, 1800)}
+# The time of one step, in billions of operations at the speed of `_gigaflops`: at each quality.
+STEP_COSTS = {"fast": (20, 26, 44), "paper": (100, 400, 400), "clipstyler": (170, 1800, 1800)}
 
 
 def stylize(
@@ -54,11 +53,11 @@ def stylize(
 
 def expected_seconds(method: str, quality: str) -> float:
     """About how long a run takes on this device, once its models are loaded."""
-    return choose_settings(method, quality)[0].steps * STEP_COSTS[method][quality != "draft"] / _gigaflops()
+    return choose_settings(method, quality)[0].steps * STEP_COSTS[method][QUALITIES.index(quality)] / _gigaflops()
 
 
-@cache
 def _gigaflops() -> float:
+    """Measured each time, or a moment when the machine was busy would stand for ever."""
     side = 1024 if hardware.device().type == "cpu" else 4096
     matrix, times = torch.ones(side, side, device=hardware.device()), []
     for _ in range(4):

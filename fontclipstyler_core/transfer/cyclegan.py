@@ -17,7 +17,7 @@ from fontclipstyler_core import hardware
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import writing
 from fontclipstyler_core.settings import CycleSettings
-from fontclipstyler_core.styling.published.networks import seeded
+from fontclipstyler_core.styling.seeding import seeded
 
 RANGE = 8  # the depth, in a full tile's pixels, at which a picture is 1
 
@@ -59,7 +59,7 @@ def pictures_of(depths: np.ndarray) -> Tensor:
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """The output of a step: the translator towards the design, which is copied only if the frame is kept."""
+    """The output of a step: the translator towards the design."""
 
     translator: Translator
 

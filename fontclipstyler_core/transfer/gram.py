@@ -7,7 +7,7 @@ from torch import Tensor
 
 from fontclipstyler_core import hardware
 from fontclipstyler_core.settings import GramSettings
-from fontclipstyler_core.styling.published.networks import vgg_features
+from fontclipstyler_core.styling.vgg import vgg_features
 from fontclipstyler_core.transfer.tiles import TILE
 
 TAPS = (3, 8, 11)  # VGG-16's ReLUs after conv1_2, conv2_2 and conv3_1; deeper ones know letters, not strokes

@@ -10,7 +10,7 @@ from fontclipstyler_core.fonts.font import STEM_PER_WEIGHT, Font
 from fontclipstyler_core.fonts.shaping import Spacing, shape
 from fontclipstyler_core.fonts.typesetting import Setting, typeset
 from fontclipstyler_core.lettering.lines import Line
-from fontclipstyler_core.photo import blur, resize
+from fontclipstyler_core.raster import blur, resize
 from fontclipstyler_core.transfer.design import APART, TELLING, Design
 from fontclipstyler_core.transfer.tiles import SIZE, TILE, depth_of, guarded, ink_of, tile_of
 

@@ -124,8 +124,9 @@ def _by_cyclegan(
     some = replace(
         practice, characters=practice.characters[:: max(1, len(plain) // settings.transferred)][: settings.transferred]
     )
-    *_, last = _by_gram(some, GramSettings(steps=min(settings.steps, GramSettings.steps), side=settings.side))
-    transferred = [shrunk(last.tile(number), settings.side) for number in range(len(some.forms))]
+    for frame in _by_gram(some, GramSettings(steps=min(settings.steps, GramSettings.steps), side=settings.side)):
+        yield FontFrame(0, settings.steps, frame.loss, repertoire)  # so that the caller can stop here too
+    transferred = [shrunk(frame.tile(number), settings.side) for number in range(len(some.forms))]
     designed += transferred * (len(designed) // len(transferred))
     job = hashlib.sha256(design.ink.tobytes() + f"{repertoire.likeness.plain.name} {seed}".encode()).hexdigest()
     yield from train_cyclegan(CycleGan(plain, np.stack(designed), settings, seed), repertoire, checkpoint, job)

@@ -4,8 +4,7 @@ import cv2
 import numpy as np
 
 from fontclipstyler_core.fonts.typesetting import Ink
-from fontclipstyler_core.lettering.lines import signed_distance
-from fontclipstyler_core.photo import blur, resize
+from fontclipstyler_core.raster import blur, resize, signed_distance
 
 SIZE = 256  # pixels to the em
 TILE = 320

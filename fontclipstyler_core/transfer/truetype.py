@@ -87,7 +87,7 @@ def _controls(points: np.ndarray) -> tuple[np.ndarray, list[int]]:
     return np.array([place for place, _ in controls]), [flag for _, flag in controls]
 
 
-def copied(font: Font, character: str, zoom: float) -> Drawn:
+def own_glyph(font: Font, character: str, zoom: float) -> Drawn:
     """A font's own glyph, with its own curves."""
     pen, number = TTGlyphPen(None), font.shaper.get_nominal_glyph(ord(character))
     curves = Cu2QuPen(pen, 1, reverse_direction="glyf" not in font.face.table_tags)

@@ -13,11 +13,12 @@ from torch import Tensor
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import AnyPath
 from fontclipstyler_core.fonts.font import EM, Font
-from fontclipstyler_core.photo import Photo, resize
+from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import resize
 from fontclipstyler_core.transfer.design import Design
 from fontclipstyler_core.transfer.likeness import Likeness, pixelated
 from fontclipstyler_core.transfer.tiles import BASELINE, SIZE, TILE, guarded, ink_of, shrunk
-from fontclipstyler_core.transfer.truetype import Drawn, copied, save_font, traced
+from fontclipstyler_core.transfer.truetype import Drawn, own_glyph, save_font, traced
 
 SHEET_COLUMNS, SHEET_GLYPHS, SHEET_CELL = 10, 40, 128
 Form = tuple[str, bool]  # a character, and whether this is its shape in vertical text
@@ -103,7 +104,7 @@ class FontFrame:
         check_font_name(path)
         repertoire = self._repertoire
         design, likeness = repertoire.design, repertoire.likeness
-        drawn = [copied(design.font, character, design.zoom) for character in repertoire.own if design.font]
+        drawn = [own_glyph(design.font, character, design.zoom) for character in repertoire.own if design.font]
         for number, (character, column) in enumerate(repertoire.forms):
             advance = likeness.setting(character, likeness.plain, column=False)[1] * likeness.width
             drawn.append(

@@ -1,4 +1,4 @@
-"""A visitor's files. The page's state holds only their paths, and takes them with it an hour after the tab closes."""
+"""A visitor's files. Gradio's state is no place for their work: it expires once the connection has dropped."""
 
 import pickle
 import secrets
@@ -36,6 +36,16 @@ class Desk:
         path.write_bytes(pickle.dumps(value, protocol=5))
         return path
 
+    def lay_out(self, draft: object) -> None:
+        self.keep(draft).replace(self.folder / "draft")
+
+    @property
+    def draft(self) -> Any:
+        """The Draft that was laid out last."""
+        if not (self.folder / "draft").exists():
+            raise UserError("Upload a photo first, or click an example.")
+        return pickle.loads((self.folder / "draft").read_bytes())
+
     def stop_flag(self, run: str) -> Path:
         """A file that exists once the visitor has pressed this run's Stop, or has left."""
         self.folder.mkdir(exist_ok=True)
@@ -65,10 +75,5 @@ def sweep(age: float) -> None:
 def recall(path: Path) -> Any:
     """A value that `keep` wrote. These paths never come from a browser."""
     if not path.exists():
-        raise UserError("This page's files have been deleted after a day's rest. Upload the photo again.")
+        raise UserError("This page's files have been deleted after a long rest. Upload the photo again.")
     return pickle.loads(path.read_bytes())
-
-
-def clear(path: Path) -> None:
-    """Delete the whole desk that this file is on."""
-    shutil.rmtree(path.parents[1], ignore_errors=True)

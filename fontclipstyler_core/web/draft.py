@@ -14,10 +14,12 @@ import fontclipstyler_core as core
 from fontclipstyler_core.editing.edit import Edit
 from fontclipstyler_core.lettering.lines import Lettering, Line
 from fontclipstyler_core.lettering.overlay import INCLUDED
-from fontclipstyler_core.photo import Photo, resize, scaled
+from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import Window, resize, scaled
 from fontclipstyler_core.web.desk import Desk, recall
 
 CANVAS = (1024, 768)  # the same for every photo: the editor misplaces the mask when its canvas changes
+MATTE = (82, 82, 91, 255)  # around the photo; the editor's own chequers glare in the dark theme
 SCRIBBLE, PLACE = (0, 200, 255), (0, 230, 60)
 MASK_OPACITY, BRUSH_OPACITY = 0.6, 0.8
 ERASED, ADDED, PARKED = 1, 2, 3  # the last is added to a line that is left out
@@ -52,7 +54,7 @@ class Draft:
         return scaled(self.photo.size, min(np.divide(CANVAS, self.photo.size)))
 
     @property
-    def window(self) -> tuple[slice, slice]:
+    def window(self) -> Window:
         """Where the photo lies on the canvas."""
         left, top = (np.subtract(CANVAS, self.screen) // 2).tolist()
         return slice(top, top + self.screen[1]), slice(left, left + self.screen[0])
@@ -70,11 +72,6 @@ class Draft:
         if self.thickness:  # what was erased must not grow back as an outline
             chosen = chosen.redrawn(cv2.subtract(chosen.mask, erased)).thickened(self.thickness)
         return chosen.redrawn(np.maximum(cv2.subtract(chosen.mask, erased), self._enlarged(self.brushed == ADDED)))
-
-    def everything(self) -> Lettering:
-        """The corrected lines, and those that are left out."""
-        corrected = self.corrected()
-        return Lettering.of(corrected.size, (*corrected.lines, *corrected.left_out))
 
     def after(self, edit: Edit, others: list[Line], desk: Desk) -> "Draft":
         """The draft of an edit's result, with the edit's lines chosen and the others left out."""
@@ -109,6 +106,7 @@ class Draft:
     def shown(self, desk: Desk) -> tuple["Draft", dict[str, Any]]:
         """The editor's value for this draft, and the draft that remembers it."""
         background, layer = (np.zeros((*CANVAS[::-1], 4), np.uint8) for _ in range(2))
+        background[:] = MATTE
         background[self.window] = cv2.cvtColor(resize(self.photo.seen, self.screen), cv2.COLOR_RGB2RGBA)
         opacity = np.ceil(resize(self.corrected().mask, self.screen) * MASK_OPACITY).astype(np.uint8)
         layer[..., :3], layer[(*self.window, 3)] = INCLUDED, opacity

@@ -17,7 +17,7 @@ from fontclipstyler_core.web.messages import reporting
 from fontclipstyler_core.web.progress import progress, reported
 from fontclipstyler_core.web.result import for_screen
 from fontclipstyler_core.web.running import Controls
-from fontclipstyler_core.web.widgets import QUIET, Downloads, Updates
+from fontclipstyler_core.web.widgets import QUIET, Downloads, Updates, drop_zone
 
 METHODS = [("Match (seconds)", "match"), ("Style transfer (under a minute)", "nst"), ("CycleGAN (minutes)", "cyclegan")]
 
@@ -28,7 +28,7 @@ class FontMaking:
         with gr.Row():
             with gr.Column(scale=5, min_width=320):
                 gr.Markdown("### 1 · A Latin design")
-                self.file = gr.File(label="A font file, or a photo of lettering", height=140, elem_id="design")
+                self.file = drop_zone("design", "A font file, or a photo of lettering")
                 self.name = gr.Dropdown(core.font_names(), value="Playfair Display", label="Or a font that is here")
                 gr.Markdown("### 2 · The characters that it needs")
                 self.characters = gr.Textbox("喫茶とパンの店、本日も営業中です。", label="Characters", lines=3)
@@ -51,6 +51,7 @@ class FontMaking:
     def connect(self, downloads: Downloads, font_file: gr.File) -> None:
         outputs = [self.made, self.sheet, self.status, self.download, self.use]
         self.controls.connect(reporting(self.run), [self.file, self.name, self.characters, self.method], outputs)
+        self.name.input(lambda: None, None, self.file, **QUIET)  # a file would overrule the choice
         downloads.offer(self.download, _require, [self.made])
         chosen = progress("It is now the font of Reword and Write.")
         self.use.click(lambda path: (str(path), chosen), self.made, [font_file, self.status], **QUIET)
@@ -60,10 +61,11 @@ class FontMaking:
             raise UserError(f"This server makes up to {limits.MAX_GLYPHS} characters at a time. Ask for fewer.")
         desk, like = Desk(request), Path(file) if file else name
         design = open_design(like) if file else None
-        lettering = core.find_lettering(design) if isinstance(design, Photo) else None
+        photo = design if isinstance(design, Photo) else None
+        lettering = core.find_lettering(photo) if photo else None
         path = desk.place(f"{slug(Path(file).stem if file else name)}-jp.ttf")
         checkpoint = desk.folder / hashlib.sha256(f"{like} {characters}".encode(errors="ignore")).hexdigest()
-        job = jobs.FontMaking(like, lettering, characters, method, path, checkpoint)
+        job = jobs.FontMaking(photo or like, lettering, characters, method, path, checkpoint)
 
         def work(stop: Path) -> Iterator[Updates]:
             for words in warming.fetch_vgg() if method != "match" else ():

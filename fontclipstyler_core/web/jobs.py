@@ -8,11 +8,11 @@ from typing import Any
 
 import fontclipstyler_core as core
 from fontclipstyler_core.errors import UserError
+from fontclipstyler_core.fonts.font import read_font
 from fontclipstyler_core.fonts.library import font_named
 from fontclipstyler_core.lettering.lines import Lettering
 from fontclipstyler_core.photo import Photo
 from fontclipstyler_core.settings import ZERO_GPU
-from fontclipstyler_core.transfer.design import open_design
 from fontclipstyler_core.web import limits
 
 STREAM_SIZE = 720
@@ -56,7 +56,7 @@ class Restyling:
 class FontMaking:
     """Writes a font, and makes its sheet."""
 
-    like: Path | str  # an uploaded file, or a font's name
+    like: Photo | Path | str  # a photo, a font's file or a font's name: a Font cannot be pickled
     lettering: Lettering | None  # of a photo
     characters: str
     method: str
@@ -68,9 +68,10 @@ class FontMaking:
         return self.method != "cyclegan"
 
     def frames(self) -> Iterator[Any]:
-        like = open_design(self.like) if isinstance(self.like, Path) else font_named(self.like)
+        like = self.like
+        design = read_font(like) if isinstance(like, Path) else font_named(like) if isinstance(like, str) else like
         choices: dict[str, Any] = {"method": self.method, "lettering": self.lettering, "checkpoint": self.checkpoint}
-        return core.transfer_font(like, self.characters, **choices)
+        return core.transfer_font(design, self.characters, **choices)
 
     def shown(self, frame: Any) -> Photo:
         return frame.picture

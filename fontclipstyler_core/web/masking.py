@@ -1,4 +1,4 @@
-"""The photo and its mask, which every tab works on."""
+"""The mask that every tab works on, and the tools that correct it."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,29 +8,27 @@ import gradio as gr
 
 import fontclipstyler_core as core
 from fontclipstyler_core.errors import UserError
-from fontclipstyler_core.files import EXAMPLES, OPENING_MASK, shortened
 from fontclipstyler_core.lettering.lines import Lettering
 from fontclipstyler_core.lettering.overlay import INCLUDED, number_lines
-from fontclipstyler_core.photo import fitted
-from fontclipstyler_core.web.desk import Desk, clear
+from fontclipstyler_core.raster import fitted
+from fontclipstyler_core.web.desk import Desk
 from fontclipstyler_core.web.draft import BRUSH_OPACITY, CANVAS, PLACE, SCRIBBLE, Draft
-from fontclipstyler_core.web.messages import reporting, tell, telling
-from fontclipstyler_core.web.widgets import PRIVATE, Downloads, Updates, thumbnails
+from fontclipstyler_core.web.messages import reporting, tell
+from fontclipstyler_core.web.widgets import PRIVATE, Downloads, Updates
 
 NO_TEXT = "No text was found in this photo. Brush over the letters, or scribble over them in blue."
 HINT = "**Pink** paints the mask. A **blue** scribble over missed text finds it. **Green** marks where to write."
 QUEUE: dict[str, Any] = {"concurrency_id": "mask", **PRIVATE}  # its own, so a mask never waits behind a run
 
 
-def require(draft: Draft | None) -> Draft:
-    if draft is None:
-        raise UserError("Upload a photo first, or click an example.")
-    return draft
+def current(editor: dict | None, request: gr.Request) -> Draft:
+    """The visitor's draft, with what they have done in the editor since it was shown."""
+    return Desk(request).draft.edited(editor, Desk(request))
 
 
-def ready(draft: Draft | None, editor: dict, desk: Desk, *, needs_text: bool = True) -> tuple[Draft, Lettering]:
+def ready(editor: dict, request: gr.Request, *, needs_text: bool = True) -> tuple[Draft, Lettering]:
     """The photo and its mask as they are now."""
-    draft = require(draft).edited(editor, desk)
+    draft = current(editor, request)
     lettering = draft.corrected()
     if needs_text and not lettering.lines:
         empty = "The mask is empty. Choose a line, brush over some letters, or reset the mask."
@@ -40,14 +38,7 @@ def ready(draft: Draft | None, editor: dict, desk: Desk, *, needs_text: bool = T
 
 class Masking:
     def __init__(self) -> None:
-        self.draft = gr.State(delete_callback=lambda draft: clear(draft.photo_path) if draft else None)
-        self.examples = sorted(EXAMPLES.glob("*.jpg"))
-        gr.Markdown("### 1 · Photo")
-        self.upload = gr.File(label="Photo", show_label=False, height=72, elem_id="photo")
-        photos = [core.open_photo(path) for path in self.examples]
-        self.example_gallery = thumbnails(
-            "examples", [photo.resized(fitted(photo.size, 200)).pixels for photo in photos]
-        )
+        self.shown = gr.State()  # changes whenever a draft is shown
         gr.Markdown("### 2 · Letters to work on")
         with gr.Tabs():
             with gr.Tab("Brush"):
@@ -85,21 +76,18 @@ class Masking:
                 self.reset = gr.Button("Reset the mask", size="sm", min_width=110)
                 self.save = gr.Button("Save the mask", size="sm", min_width=110)
                 self.load = gr.UploadButton("Upload a mask", size="sm", min_width=110)
-        self.inputs = [self.draft, self.editor]
-        self.outputs = [self.draft, self.editor, self.lines, self.thickness, self.upload]
+        self.inputs = [self.editor]
+        self.outputs = [self.shown, self.editor, self.lines, self.thickness]
 
-    def connect(self, page: gr.Blocks, downloads: Downloads) -> None:
+    def connect(self, downloads: Downloads) -> None:
         events: tuple[tuple[Any, Any, list], ...] = (
-            (page.load, self.open_first, []),
-            (self.upload.upload, self.open_upload, [self.upload]),
-            (self.example_gallery.select, self.open_example, []),
             (self.find.click, self.apply_edits, self.inputs),
             (self.lines.select, self.toggle_line, self.inputs),
             (self.all.click, self.include_all, self.inputs),
             (self.none.click, self.include_none, self.inputs),
             (self.thickness.input, self.thicken, [*self.inputs, self.thickness]),
-            (self.reset.click, self.start_over, [self.draft]),
-            (self.load.upload, self.use_mask, [self.draft, self.load]),
+            (self.reset.click, self.start_over, []),
+            (self.load.upload, self.use_mask, [self.load]),
         )
         for event, handler, inputs in events:
             event(
@@ -115,42 +103,22 @@ class Masking:
     def show(self, draft: Draft, request: gr.Request) -> Updates:
         draft, editor = draft.shown(Desk(request))
         lines = number_lines(draft.photo, draft.lettering, draft.left_out, max(CANVAS)).pixels
-        return {self.draft: draft, self.editor: editor, self.lines: lines, self.thickness: draft.thickness}
+        Desk(request).lay_out(draft)
+        return {self.shown: draft.shown_path, self.editor: editor, self.lines: lines, self.thickness: draft.thickness}
 
-    def open(self, path: Path, request: gr.Request) -> Updates:
-        photo, desk = core.open_photo(path), Desk(request)
-        opening = path == self.examples[0]  # its mask is on file, so that the page need not wait for torch
-        lettering = Lettering.from_mask(core.open_mask(OPENING_MASK)) if opening else core.find_lettering(photo)
-        if not lettering.lines:
-            tell(NO_TEXT)
-        found = desk.keep(lettering)
-        return self.start_over(Draft(shortened(path.stem[:60]), desk.keep(photo), found, found), request)
-
-    def open_first(self, request: gr.Request) -> Updates:
-        return self.open(self.examples[0], request)
-
-    def open_example(self, request: gr.Request, event: gr.SelectData) -> Updates:
-        return self.open(self.examples[event.index], request)
-
-    def open_upload(self, path: str, request: gr.Request) -> Updates:
-        updates = {self.upload: None}  # ready for the next one, whatever this one turns out to be
-        with telling():
-            updates |= self.open(Path(path), request)
-        return updates
-
-    def start_over(self, draft: Draft | None, request: gr.Request, lettering: Path | None = None) -> Updates:
-        draft = require(draft)
+    def start_over(self, request: gr.Request, lettering: Path | None = None) -> Updates:
+        draft = Desk(request).draft
         fresh = Draft(
             draft.name, draft.photo_path, draft.found_path, lettering or draft.found_path, earlier=draft.earlier
         )
         return self.show(fresh, request)
 
-    def use_mask(self, draft: Draft | None, path: str, request: gr.Request) -> Updates:
-        lettering = core.find_lettering(require(draft).photo, core.open_mask(path))
-        return self.start_over(draft, request, Desk(request).keep(lettering))
+    def use_mask(self, path: str, request: gr.Request) -> Updates:
+        lettering = core.find_lettering(Desk(request).draft.photo, core.open_mask(path))
+        return self.start_over(request, Desk(request).keep(lettering))
 
-    def apply_edits(self, draft: Draft | None, editor: dict, request: gr.Request) -> Updates:
-        before = require(draft)
+    def apply_edits(self, editor: dict, request: gr.Request) -> Updates:
+        before = Desk(request).draft
         after = before.edited(editor, Desk(request))
         if after.lettering_path == before.lettering_path:
             raise UserError("Choose the brush's blue colour, and scribble over the missed text first.")
@@ -158,25 +126,25 @@ class Masking:
             tell("No new strokes were found there. Paint them with the pink brush.")
         return self.show(after, request)
 
-    def toggle_line(self, draft: Draft | None, editor: dict, request: gr.Request, event: gr.SelectData) -> Updates:
-        draft = require(draft).edited(editor, Desk(request))
+    def toggle_line(self, editor: dict, request: gr.Request, event: gr.SelectData) -> Updates:
+        draft = current(editor, request)
         zoom = draft.photo.size[0] / fitted(draft.photo.size, max(CANVAS))[0]
         number = draft.lettering.number_at(event.index[0] * zoom, event.index[1] * zoom)
         return self.show(draft.leaving_out(draft.left_out ^ {number}, Desk(request)) if number else draft, request)
 
-    def include_all(self, draft: Draft | None, editor: dict, request: gr.Request) -> Updates:
-        draft = require(draft).edited(editor, Desk(request))
+    def include_all(self, editor: dict, request: gr.Request) -> Updates:
+        draft = current(editor, request)
         return self.show(draft.leaving_out(frozenset(), Desk(request)), request)
 
-    def include_none(self, draft: Draft | None, editor: dict, request: gr.Request) -> Updates:
-        draft = require(draft).edited(editor, Desk(request))
+    def include_none(self, editor: dict, request: gr.Request) -> Updates:
+        draft = current(editor, request)
         return self.show(draft.leaving_out(draft.numbers, Desk(request)), request)
 
-    def thicken(self, draft: Draft | None, editor: dict, amount: float, request: gr.Request) -> Updates:
-        return self.show(replace(require(draft).edited(editor, Desk(request)), thickness=amount), request)
+    def thicken(self, editor: dict, amount: float, request: gr.Request) -> Updates:
+        return self.show(replace(current(editor, request), thickness=amount), request)
 
-    def mask_file(self, draft: Draft | None, editor: dict, request: gr.Request) -> Path:
-        draft = require(draft).edited(editor, Desk(request))
+    def mask_file(self, editor: dict, request: gr.Request) -> Path:
+        draft = current(editor, request)
         path = Desk(request).place(f"{draft.name}-mask.png")
         core.save_mask(draft.corrected().mask, path)
         return path

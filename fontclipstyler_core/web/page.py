@@ -11,6 +11,7 @@ from fontclipstyler_core.web import desk, limits, warming
 from fontclipstyler_core.web.endpoint import add_endpoint
 from fontclipstyler_core.web.fontmaking import FontMaking
 from fontclipstyler_core.web.masking import Masking
+from fontclipstyler_core.web.opening import Opening
 from fontclipstyler_core.web.reworking import Reworking
 from fontclipstyler_core.web.styling import Styling
 from fontclipstyler_core.web.viewer import Viewer
@@ -28,7 +29,7 @@ def build_page() -> gr.Blocks:
         with gr.Tabs(elem_id="top"):
             with gr.Tab("Edit a photo"), gr.Row():
                 with gr.Column(scale=5, min_width=320):
-                    masking = Masking()
+                    opening, masking = Opening(), Masking()
                 with gr.Column(scale=7, min_width=320):
                     gr.Markdown("### 3 · What to do with them")
                     with gr.Tabs(elem_id="jobs"):
@@ -39,7 +40,8 @@ def build_page() -> gr.Blocks:
             with gr.Tab("Make a font"):
                 font_making = FontMaking()
         downloads = Downloads()
-        masking.connect(page, downloads)
+        opening.connect(page, viewer)
+        masking.connect(downloads)
         viewer.connect(downloads)
         styling.connect(viewer)
         reworking.connect(viewer, styling.tab)
@@ -61,7 +63,7 @@ def serve(host: str | None = None, port: int | None = None) -> None:
     page = build_page()
     theme = gr.themes.Default(
         primary_hue="pink", neutral_hue="zinc", font=["system-ui", "sans-serif"], font_mono=["monospace"]
-    )
+    ).set(block_info_text_color="*neutral_500", block_info_text_color_dark="*neutral_400")
     try:
         page.launch(
             server_name=host,
@@ -71,6 +73,7 @@ def serve(host: str | None = None, port: int | None = None) -> None:
             max_file_size=limits.MAX_UPLOAD,
             footer_links=["api"],
             ssr_mode=False,
+            state_session_capacity=limits.MAX_SESSIONS,
             prevent_thread_lock=True,
         )
     except OSError as error:

@@ -11,7 +11,8 @@ import fontclipstyler_core as core
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import slug
 from fontclipstyler_core.lettering.lines import Lettering
-from fontclipstyler_core.photo import Photo, fitted
+from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import fitted
 from fontclipstyler_core.settings import Dials
 from fontclipstyler_core.styling.animation import save_animation
 from fontclipstyler_core.web.desk import Desk, recall

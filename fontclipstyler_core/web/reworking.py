@@ -3,26 +3,26 @@
 from dataclasses import dataclass
 from typing import Any
 
-import cv2
 import gradio as gr
-import numpy as np
 
 import fontclipstyler_core as core
 from fontclipstyler_core.editing.edit import Edit
+from fontclipstyler_core.editing.placing import around_mark, clear_band
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.fonts.font import Font, read_font
 from fontclipstyler_core.fonts.library import font_named
 from fontclipstyler_core.lettering.lines import Lettering, Line
 from fontclipstyler_core.web.desk import Desk
 from fontclipstyler_core.web.draft import Draft
-from fontclipstyler_core.web.masking import NO_TEXT, QUEUE, Masking, ready, require
+from fontclipstyler_core.web.masking import QUEUE, Masking, current, ready
 from fontclipstyler_core.web.messages import reporting
 from fontclipstyler_core.web.progress import progress
 from fontclipstyler_core.web.result import Result
 from fontclipstyler_core.web.viewer import Shelf, Viewer
-from fontclipstyler_core.web.widgets import QUIET, Updates
+from fontclipstyler_core.web.widgets import QUIET, Updates, drop_zone
 
 ROWS = 8  # lines on offer at once
+NO_LINES = "No text was found in this photo. Brush over the letters, and press Reword."
 AUTOMATIC = "Automatic"
 IN_BOX, ALONG = "In the box around it", "Along it"
 DIRECTIONS = {"Automatic": None, "Across": False, "Downwards": True}
@@ -72,7 +72,7 @@ class Reworking:
         with gr.Accordion("Font", open=False, visible=False, elem_id="font-choice") as self.font_fold:
             info = "Automatic is the nearest to the old letters, or a bold sans for new ones"
             self.font_name = gr.Dropdown([AUTOMATIC, *core.font_names()], value=AUTOMATIC, label="Font", info=info)
-            self.font_file = gr.File(label="Or a font file", height=100, elem_id="font-file")
+            self.font_file = drop_zone("font-file", "Or a font file")
             info = "Helps to find the font of a line that is misread, or in a script that cannot be read"
             self.really = gr.Textbox("", label="What the line really says", max_lines=1, info=info)
 
@@ -82,11 +82,9 @@ class Reworking:
             reads, writes = tab is self.reword_tab, tab in (self.reword_tab, self.write_tab)
             tab.select(lambda a=reads, b=writes: (a, gr.update(visible=b)), None, [self.open, self.font_fold], **QUIET)
         self.font_name.input(lambda: None, None, self.font_file, **QUIET)  # a file would overrule the choice
-        reading = [self.offered, self.hint, *self.rows]
-        changes = [self.open.change, masking.draft.change]
-        gr.on(
-            changes, self.read, [self.open, masking.draft, self.offered], reading, trigger_mode="always_last", **QUEUE
-        )
+        asked, reading = [self.open, self.offered], [self.offered, self.hint, self.really, *self.rows]
+        for event, inputs in ((self.open.change, [*asked, masking.editor]), (masking.shown.change, asked)):
+            event(reporting(self.read), inputs, reading, trigger_mode="always_last", **QUEUE)
 
         work, font = [*masking.inputs, viewer.shelf], [self.font_name, self.font_file]
         events: tuple[tuple[list, Any, list], ...] = (
@@ -99,20 +97,22 @@ class Reworking:
             ([self.erase.click], self.remove, []),
             ([viewer.undo.click], self.go_back, []),
         )
-        outputs = [*masking.outputs, *viewer.outputs]
+        outputs = [*masking.outputs, *viewer.outputs, *reading]
         for triggers, handler, inputs in events:  # in the masks' queue, or a slow edit could bring back an old photo
             gr.on(triggers, reporting(handler), work + inputs, outputs, show_progress_on=viewer.status, **QUEUE)
 
-    def read(self, is_open: bool, draft: Draft | None, before: tuple[Offered, ...]) -> Any:
+    def read(self, request: gr.Request, is_open: bool, before: tuple[Offered, ...], editor: dict | None = None) -> Any:
         """Offer the chosen lines, then the largest. What the visitor has typed stays while the lines do."""
-        if not is_open or draft is None:
+        if not is_open:
             return gr.skip()
+        chosen = current(editor, request).corrected()
+        everything = chosen.everything()
         ranked = sorted(
-            enumerate(draft.lettering.lines, 1), key=lambda pair: (pair[0] in draft.left_out, -pair[1].prominence)
+            enumerate(everything.lines, 1), key=lambda pair: (pair[1] in chosen.left_out, -pair[1].prominence)
         )
         numbers = sorted(number for number, _ in ranked[:ROWS])
-        lettering = draft.lettering.select(numbers)
-        texts = core.read_lines(draft.photo, lettering)
+        lettering = everything.select(numbers)
+        texts = core.read_lines(Desk(request).draft.photo, lettering)
         offered = tuple(
             Offered(line.box.x, line.box.y, text) for line, text in zip(lettering.lines, texts, strict=True)
         )
@@ -126,13 +126,13 @@ class Reworking:
             )
         return updates | {
             self.offered: offered,
-            self.hint: f"Type over a word or a whole line.{more}" if offered else NO_TEXT,
+            self.really: "",
+            self.hint: f"Type over a word or a whole line.{more}" if offered else NO_LINES,
         }
 
     def retype(
         self,
         request: gr.Request,
-        draft: Draft | None,
         editor: dict,
         shelf: Shelf,
         name: str,
@@ -141,8 +141,10 @@ class Reworking:
         offered: tuple[Offered, ...],
         *typed: str,
     ) -> Updates:
-        draft, font = require(draft).edited(editor, Desk(request)), _font(name, file)
-        lettering = draft.everything()
+        if not offered:  # there may be brushwork by now
+            return self.read(request, True, offered, editor)
+        draft, font = current(editor, request), _font(name, file)
+        lettering = draft.corrected().everything()
         changed = [(row, text or "") for row, text in zip(offered, typed, strict=False) if (text or "") != row.text]
         texts = {number: text for row, text in changed if (number := lettering.number_at(row.x, row.y))}
         if not texts:
@@ -154,7 +156,6 @@ class Reworking:
     def put(
         self,
         request: gr.Request,
-        draft: Draft | None,
         editor: dict,
         shelf: Shelf,
         name: str,
@@ -164,27 +165,24 @@ class Reworking:
         placing: str,
         direction: str,
     ) -> Updates:
-        draft = require(draft).edited(editor, Desk(request))
-        marked, (width, height) = draft.marked(editor), draft.photo.size
-        where: dict[str, Any] = {"box": (0.15 * width, 0.38 * height, 0.85 * width, 0.62 * height)}
-        if placing == ALONG:
-            where = {"along": marked}
-        elif marked.max() > 127:
-            left, top, across, down = cv2.boundingRect((marked > 127).view(np.uint8))
-            tall = max(0, across // 6 - down) // 2  # a single line through the place stands for a box
-            where = {"box": (left, top - tall, left + across, top + down + tall)}
+        draft = current(editor, request)
+        marked, everything = draft.marked(editor), draft.corrected().everything()
+        where: dict[str, Any] = (
+            {"along": marked} if placing == ALONG else {"box": around_mark(marked) or clear_band(everything)}
+        )
         looks: dict[str, Any]
         looks = {"font": _font(name, file), "color": colour.strip() or None, "vertical": DIRECTIONS[direction]}
         edit = core.write(draft.photo, text, **where, **looks)
-        return self._show(draft, edit, list(draft.everything().lines), text, shelf, request)
+        return self._show(draft, edit, list(everything.lines), text, shelf, request)
 
-    def remove(self, request: gr.Request, draft: Draft | None, editor: dict, shelf: Shelf) -> Updates:
-        draft, lettering = ready(draft, editor, Desk(request))
-        edit = Edit(core.erase(draft.photo, lettering), Lettering(lettering.size, lettering.left_out))
-        return self._show(draft, edit, [], "erased", shelf, request)
+    def remove(self, request: gr.Request, editor: dict, shelf: Shelf) -> Updates:
+        draft, lettering = ready(editor, request)
+        edit = Edit(core.erase(draft.photo, lettering), Lettering(lettering.size, ()))
+        return self._show(draft, edit, list(lettering.left_out), "erased", shelf, request)
 
-    def go_back(self, request: gr.Request, draft: Draft | None, editor: dict, shelf: Shelf) -> Updates:
-        return self.masking.show(require(draft).earlier or require(draft), request)
+    def go_back(self, request: gr.Request, editor: dict, shelf: Shelf) -> Updates:
+        draft = Desk(request).draft
+        return self.viewer.work_on(draft.earlier or draft, shelf, request)
 
     def _show(
         self, draft: Draft, edit: Edit, others: list[Line], caption: str, shelf: Shelf, request: gr.Request
@@ -195,7 +193,8 @@ class Reworking:
         words = (
             "Done. A prompt or a ready-made style now goes on the pink letters." if edit.lettering.lines else "Done."
         )
-        return self.masking.show(after, request) | self.viewer.show(shelf) | {self.viewer.status: progress(words)}
+        done = {self.viewer.status: progress(words), self.viewer.undo: gr.update(visible=True)}
+        return self.masking.show(after, request) | self.viewer.show(shelf) | done
 
 
 def _font(name: str, file: str | None) -> Font | None:

@@ -11,14 +11,13 @@ from fontclipstyler_core.files import PRESETS
 from fontclipstyler_core.settings import DIALS, QUALITIES, ZERO_GPU
 from fontclipstyler_core.web import jobs, warming
 from fontclipstyler_core.web.desk import Desk
-from fontclipstyler_core.web.draft import Draft
 from fontclipstyler_core.web.masking import Masking, ready
 from fontclipstyler_core.web.messages import reporting
 from fontclipstyler_core.web.progress import duration, progress, reported
 from fontclipstyler_core.web.result import Result, for_screen
 from fontclipstyler_core.web.running import Controls
 from fontclipstyler_core.web.viewer import Shelf, Viewer
-from fontclipstyler_core.web.widgets import QUICK, QUIET, Updates, thumbnails
+from fontclipstyler_core.web.widgets import QUICK, QUIET, Updates, drop_zone, thumbnails
 
 METHODS = [("Fast", "fast"), ("FontCLIPstyler paper", "paper"), ("CLIPstyler (whole photo)", "clipstyler")]
 
@@ -48,7 +47,7 @@ class Styling:
             with gr.Row():
                 self.variants = gr.Slider(1, 4, 1, step=1, label="Variants", info="Several takes to choose from")
                 self.seed = gr.Number(0, precision=0, label="Seed", info="The same seed gives the same picture")
-            self.reference = gr.File(label="Reference picture of the material", height=130, elem_id="reference")
+            self.reference = drop_zone("reference", "Reference picture of the material")
 
     def connect(self, viewer: Viewer) -> None:
         self.viewer, work = viewer, [*self.masking.inputs, viewer.shelf]
@@ -70,7 +69,6 @@ class Styling:
     def run(
         self,
         request: gr.Request,
-        draft: Draft | None,
         editor: dict,
         shelf: Shelf,
         prompt: str,
@@ -82,7 +80,7 @@ class Styling:
         *dials: float,
     ) -> Iterator[Updates]:
         desk = Desk(request)
-        draft, lettering = ready(draft, editor, desk, needs_text=method != "clipstyler")
+        draft, lettering = ready(editor, request, needs_text=method != "clipstyler")
         choices: dict[str, Any] = dict(zip(DIALS, dials, strict=True)) if method == "fast" else {}
         choices.update(method=method, quality=quality, reference=core.open_photo(reference) if reference else None)
         if prompt.strip() or not reference:
@@ -111,12 +109,10 @@ class Styling:
 
         yield from self.controls.in_turn(work, self.viewer.status, desk)
 
-    def apply_preset(
-        self, draft: Draft | None, editor: dict, shelf: Shelf, request: gr.Request, event: gr.SelectData
-    ) -> Updates:
-        return self.apply_file(draft, editor, shelf, str(PRESETS / f"{self.presets[event.index]}.style"), request)
+    def apply_preset(self, editor: dict, shelf: Shelf, request: gr.Request, event: gr.SelectData) -> Updates:
+        return self.apply_file(editor, shelf, str(PRESETS / f"{self.presets[event.index]}.style"), request)
 
-    def apply_file(self, draft: Draft | None, editor: dict, shelf: Shelf, path: str, request: gr.Request) -> Updates:
+    def apply_file(self, editor: dict, shelf: Shelf, path: str, request: gr.Request) -> Updates:
         style, desk = core.open_style(path), Desk(request)
-        shelf.add(Result.make(*ready(draft, editor, desk), style, Path(path).stem.replace("-", " "), desk))
+        shelf.add(Result.make(*ready(editor, request), style, Path(path).stem.replace("-", " "), desk))
         return self.viewer.show_with_dials(shelf)

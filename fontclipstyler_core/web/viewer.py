@@ -15,7 +15,7 @@ from fontclipstyler_core.web.masking import QUEUE, Masking
 from fontclipstyler_core.web.messages import reporting
 from fontclipstyler_core.web.progress import progress
 from fontclipstyler_core.web.result import Result, for_screen
-from fontclipstyler_core.web.widgets import QUICK, QUIET, Downloads, Updates, thumbnails
+from fontclipstyler_core.web.widgets import QUICK, Downloads, Updates, thumbnails
 
 EXPORTS = {"layer": "Letters alone (PNG)", "style": "Style file", "animation": "Animation (GIF)"}
 KEPT_PRESETS = 6  # results of saved styles are made again with a click; those of runs are all kept
@@ -30,8 +30,9 @@ class Shelf:
     shown: Result | None = None
 
     def add(self, result: Result) -> None:
-        surplus = [old for old in self.results if old.moments_path is None and old.dials][KEPT_PRESETS - 1 :]
-        self.results, self.shown = [result, *(old for old in self.results if old not in surplus)], result
+        results = [result, *self.results]
+        surplus = [each for each in results if each.moments_path is None and each.dials][KEPT_PRESETS:]
+        self.results, self.shown = [each for each in results if each not in surplus], result
 
     def require_shown(self) -> Result:
         if self.shown is None:
@@ -53,25 +54,22 @@ class Viewer:
         )
         self.status = gr.HTML(progress(INVITATION), elem_id="status", elem_classes="status", padding=False)
         with gr.Row():
-            self.download = gr.Button("Download at full size", variant="primary", interactive=False)
-            self.carry_on = gr.Button("Keep this, and restyle other lines", interactive=False)
-            self.undo = gr.Button("Undo the edit", visible=False, min_width=120)
+            self.download = gr.Button("Download at full size", variant="primary", interactive=False, min_width=210)
+            self.carry_on = gr.Button("Keep this, and restyle other lines", interactive=False, min_width=320)
+            self.undo = gr.Button("Undo the edit", visible=False, min_width=140)
         with gr.Accordion("Adjust the look", open=False), gr.Row():
             self.dials = [_slider(dial.name, **dial.metadata) for dial in fields(Dials)]
         with gr.Accordion("Save more", open=False), gr.Row():
             self.exports = {kind: gr.Button(label, size="sm") for kind, label in EXPORTS.items()}
         self.history = thumbnails("history", None, visible=False)
-        self.outputs = [self.live, self.compare, self.status, self.download, self.carry_on, self.history]
+        self.outputs = [self.live, self.compare, self.status, self.download, self.carry_on, self.undo, self.history]
 
     def connect(self, downloads: Downloads) -> None:
         self.history.select(self.show_earlier, self.shelf, [*self.outputs, *self.dials], **QUICK)
         turned = [dial.input for dial in self.dials]
         gr.on(turned, reporting(self.adjust), [self.shelf, *self.dials], self.compare, **QUICK)
-        self.masking.draft.change(self.show_photo, [self.masking.draft, self.shelf], self.outputs, **QUICK)
-        self.masking.draft.change(
-            lambda draft: gr.update(visible=bool(draft.earlier)), self.masking.draft, self.undo, **QUIET
-        )
-        self.carry_on.click(reporting(self.build_on), self.shelf, self.masking.outputs, **QUEUE)
+        changed = [*self.masking.outputs, *self.outputs]
+        self.carry_on.click(reporting(self.build_on), self.shelf, changed, show_progress_on=self.status, **QUEUE)
         for kind, button in {"picture": self.download, **self.exports}.items():
             downloads.offer(button, _exporter(kind), [self.shelf])
 
@@ -92,14 +90,18 @@ class Viewer:
     def show_picture(self, picture: str) -> Updates:
         return {self.live: gr.update(value=picture, visible=True), self.compare: gr.update(visible=False)}
 
-    def show_photo(self, draft: Draft, shelf: Shelf, request: gr.Request) -> Any:
-        """A new photo takes the result's place. Earlier results stay in the gallery."""
-        if shelf.shown and shelf.shown.draft.photo_path == draft.photo_path:
-            return gr.skip()
-        shelf.shown = None
+    def work_on(self, draft: Draft, shelf: Shelf, request: gr.Request) -> Updates:
+        """Another photo takes the mask's place and the result's. Earlier results stay in the gallery."""
+        shelf.shown, shelf.results = None, [kept for kept in shelf.results if kept.made_path.exists()]
         idle = {button: gr.update(interactive=False) for button in (self.download, self.carry_on)}
         picture = self.show_picture(for_screen(draft.photo, Desk(request)))
-        return picture | idle | self._history(shelf) | {self.status: progress(INVITATION)}
+        words = (
+            INVITATION
+            if draft.corrected().lines
+            else "No letters are chosen. Choose lines, brush some, or write new ones."
+        )
+        others = {self.status: progress(words), self.undo: gr.update(visible=bool(draft.earlier))}
+        return self.masking.show(draft, request) | picture | idle | self._history(shelf) | others
 
     def show_earlier(self, shelf: Shelf, event: gr.SelectData) -> Updates:
         shelf.shown = shelf.results[event.index]
@@ -121,12 +123,12 @@ class Viewer:
         """The result becomes the photo, with the lines that it left out chosen."""
         result, desk = shelf.require_shown(), Desk(request)
         draft = replace(result.draft.the_rest(desk), photo_path=desk.keep(result.picture()))
-        return self.masking.show(draft, request)
+        return self.work_on(draft, shelf, request)
 
 
 def _slider(name: str, low: float, high: float, meaning: str) -> gr.Slider:
     label = name.replace("_", " ").capitalize()
-    return gr.Slider(low, high, getattr(Dials, name), step=0.05, label=label, info=meaning, min_width=220)
+    return gr.Slider(low, high, getattr(Dials, name), step=0.05, label=label, info=meaning, min_width=290)
 
 
 def _exporter(kind: str) -> Callable[..., Path]:

@@ -34,6 +34,12 @@ def thumbnails(name: str, pictures: Sequence[Any] | None, **options: Any) -> gr.
     )
 
 
+def drop_zone(name: str, label: str, *, show_label: bool = True) -> gr.File:
+    return gr.File(
+        label=label, show_label=show_label, height=96 if show_label else 72, elem_id=name, elem_classes="drop"
+    )
+
+
 class Downloads:
     """Files that are made when their button is pressed, so that none is ever stale or made in vain."""
 

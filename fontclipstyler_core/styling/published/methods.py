@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import cv2
-import numpy as np
 import torch
 import torch.nn.functional as F
 from open_clip import OPENAI_IMAGENET_TEMPLATES
@@ -12,12 +10,14 @@ from torchvision.transforms.v2.functional import perspective
 
 from fontclipstyler_core import hardware
 from fontclipstyler_core.lettering.lines import Lettering
-from fontclipstyler_core.photo import Photo, resize
+from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.raster import distance_from, resize
 from fontclipstyler_core.settings import ClipstylerSettings, FastSettings, PaperSettings, PublishedSettings
 from fontclipstyler_core.styling.clip import NATIVE_SIZE, image_encoder
 from fontclipstyler_core.styling.prompts import embed_prompt
 from fontclipstyler_core.styling.published import losses
-from fontclipstyler_core.styling.published.networks import EncoderDecoder, vgg_features
+from fontclipstyler_core.styling.published.networks import EncoderDecoder
+from fontclipstyler_core.styling.vgg import vgg_features
 
 SOURCE_TEXT = "a Photo"
 TEMPLATES = tuple(template("{}") for template in OPENAI_IMAGENET_TEMPLATES)
@@ -98,7 +98,7 @@ class Paper(Published):
         self.settings = settings
         shrunk = resize(lettering.mask, (settings.size, settings.size))
         strokes = shrunk >= shrunk.max() / 2  # thin strokes fade when a large photo is shrunk
-        pixels = cv2.distanceTransform((~strokes).astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+        pixels = distance_from(strokes)
         self.distance = torch.from_numpy(pixels / (settings.size * settings.distance_unit)).to(hardware.device())
         corners = self.random_corners(CANDIDATES)
         text = self.cut(torch.from_numpy(strokes)[None], corners).sum((1, 2))

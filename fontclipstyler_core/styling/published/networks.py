@@ -1,31 +1,12 @@
-"""The encoder-decoder StyleNet that both published methods optimise, and the VGG that they compare pictures with."""
-
-from functools import cache
-from itertools import pairwise
+"""The encoder-decoder StyleNet that both published methods optimise."""
 
 import torch
 import torch.nn.functional as F
-from safetensors import safe_open
 from torch import Tensor, nn
 
-from fontclipstyler_core import hardware, hub
-from fontclipstyler_core.errors import UserError
+from fontclipstyler_core.styling.seeding import seeded
 
 WIDTHS = (16, 32, 64, 128)
-LAYERS = {"vgg16": (20, 27), "vgg19": (22, 31)}  # the ReLUs after conv4_2 and conv5_2, in torchvision's numbering
-IMAGENET_MEAN, IMAGENET_DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
-
-
-def seeded(network: nn.Module, generator: torch.Generator) -> nn.Module:
-    """A network made on the meta device, given torch's usual starting weights from a generator of our own."""
-    for layer in network.to_empty(device="cpu").modules():
-        if isinstance(layer, nn.GroupNorm):
-            layer.reset_parameters()
-        if isinstance(layer, nn.Conv2d):
-            bound = layer.weight[0].numel() ** -0.5
-            for parameter in layer.parameters():
-                nn.init.uniform_(parameter, -bound, bound, generator)
-    return network
 
 
 class ResidualBlock(nn.Module):
@@ -64,34 +45,3 @@ class EncoderDecoder(nn.Module):
             enlarged = F.interpolate(narrow(features), scale_factor=2, mode="bilinear")
             features = stage(torch.cat([enlarged, skips.pop()], 1))
         return self.head(features).sigmoid()
-
-
-class VggFeatures:
-    """Pictures (N, 3, H, W) in [0, 1] to their features at some layers: by default conv4_2 and conv5_2."""
-
-    def __init__(self, name: str, taps: tuple[int, ...] = ()) -> None:
-        from torchvision.models import get_model  # slow to import
-
-        if name not in LAYERS:
-            raise UserError(f"There is no network named {name}. Choose from {', '.join(LAYERS)}.")
-        ends = [tap + 1 for tap in taps or LAYERS[name]]
-        with torch.device("meta"):
-            layers = get_model(name).features[: ends[-1]]
-        with safe_open(hub.VGG[name].fetch(), "pt") as file:
-            layers.load_state_dict(
-                {key: file.get_tensor(f"features.{key}") for key in layers.state_dict()}, assign=True
-            )
-        layers.requires_grad_(False).to(hardware.device(), memory_format=torch.channels_last)
-        self.stages = [layers[start:end] for start, end in pairwise([0, *ends])]
-        self.mean, self.deviation = torch.tensor([IMAGENET_MEAN, IMAGENET_DEVIATION], device=hardware.device()).view(
-            2, 3, 1, 1
-        )
-
-    def __call__(self, pictures: Tensor) -> list[Tensor]:
-        features = [(pictures - self.mean) / self.deviation]
-        for stage in self.stages:
-            features.append(stage(features[-1]))
-        return features[1:]
-
-
-vgg_features = cache(VggFeatures)

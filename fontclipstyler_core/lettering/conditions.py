@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from fontclipstyler_core.lettering.lines import Line
-from fontclipstyler_core.photo import blur, resize
+from fontclipstyler_core.raster import blur, resize
 
 SHARP = 0.8  # the blur of a crisp photo's edges, which drawn edges already have
 MAX_BLUR = 0.1  # of a stroke's width: past it, the material would be lost
