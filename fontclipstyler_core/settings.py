@@ -129,7 +129,7 @@ Settings = FastSettings | PaperSettings | ClipstylerSettings
 QUALITIES = ("draft", "standard", "best")
 _DRAFT: dict[str, Any] = {"size": 256, "exact_clip": False, "learning_rate": 2e-3}
 METHODS: dict[str, tuple[Settings, ...]] = {  # in the order of QUALITIES
-    "fast": (FastSettings(steps=12, views=3), FastSettings(), FastSettings(steps=76, views=8, bare=4)),
+    "fast": (FastSettings(steps=12, views=3), FastSettings(), FastSettings(steps=82, views=8, bare=4)),
     "paper": (PaperSettings(steps=230, patch_size=64, **_DRAFT), PaperSettings(), PaperSettings()),
     "clipstyler": (ClipstylerSettings(steps=150, patches=8, patch_size=64, **_DRAFT), *[ClipstylerSettings()] * 2),
 }

@@ -18,6 +18,9 @@ from fontclipstyler_core import (
     write,
 )
 from fontclipstyler_core.files import EXAMPLES, OPENING_MASK, WEIGHTS
+from fontclipstyler_core.lettering.box import Box
+from fontclipstyler_core.lettering.rereading import settled
+from fontclipstyler_core.lettering.strokes import Strip
 from fontclipstyler_core.raster import scaled
 from tests.signs import letter_height, make_sign, overlap
 
@@ -160,3 +163,11 @@ def test_hairlines_are_kept_in_a_soft_photo():
 def test_the_mask_that_the_page_opens_with_is_the_one_that_is_found():
     found, saved = find_lettering(open_photo(min(EXAMPLES.glob("*.jpg")))), open_mask(OPENING_MASK)
     assert overlap(found.mask, saved) > 0.98 and len(Lettering.from_mask(saved).lines) == len(found.lines)
+
+
+def test_a_line_on_a_busy_ground_is_followed_past_a_box_that_cuts_it_short():
+    sign = make_sign((("HARBOUR", 300, 200, 100),), (600, 400))
+    pixels = np.where(sign.mask[..., None] > 127, sign.photo.pixels, data.coffee() // 2)
+    (strip,) = settled(pixels, [Strip.read(pixels, Box(200, 200, 260, 95)).own_strokes()])
+    strip.draw(mask := np.zeros_like(sign.mask), pixels)
+    assert overlap(mask, sign.mask) > 0.9

@@ -10,10 +10,12 @@ from fontclipstyler_core import (
     Photo,
     UserError,
     find_lettering,
+    open_font,
     open_style,
     paint,
     paint_layer,
     preset_names,
+    write,
 )
 from fontclipstyler_core.styling.geometry import taper
 from tests.signs import changed, distance_from, letter_height, make_sign, mean_colour
@@ -132,3 +134,11 @@ def test_flames_do_not_cover_a_line_that_was_left_out():
     lower = find_lettering(sign.photo, sign.mask).select([2])
     difference = changed(sign.photo, paint(sign.photo, lower, open_style("fire").adjusted(**WIDEST)))
     assert difference[:140].any() and not difference[sign.masks[0] == 255].any()
+
+
+def test_large_close_set_letters_keep_a_dark_style_dark():
+    board = Photo(np.full((300, 900, 3), (30, 55, 45), np.uint8))
+    edit = write(board, "BAKERY", (60, 40, 840, 260), font=open_font("Roboto Slab Bold"))
+    night = open_style("night")
+    picture = paint(edit.picture, edit.lettering, night)
+    assert mean_colour(picture, edit.lettering.mask).mean() < 255 * night.tile.sigmoid().mean() + 22

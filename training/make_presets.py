@@ -21,8 +21,8 @@ PROMPTS = {
         "clouds": "white clouds",
         "night": "a starry night sky",
     },
-    **{"marble": "white marble", "rust": "rusty metal", "brick": "red brick", "wood": "oak wood"},
-    **{"rope": "braided rope", "denim": "blue denim", "leopard": "leopard fur", "chocolate": "chocolate"},
+    **{"marble": "white marble", "rust": "rusty metal", "brick": "red brick", "wood": "brown wood grain"},
+    **{"rope": "brown hemp rope", "denim": "blue denim", "leopard": "leopard fur", "chocolate": "chocolate"},
     **{
         "diamonds": "diamonds",
         "stained-glass": "stained glass",

@@ -8,17 +8,16 @@ from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.lettering.box import Box
 from fontclipstyler_core.lettering.detection import Look, detect, detect_in
 from fontclipstyler_core.lettering.lines import Lettering, require_size
+from fontclipstyler_core.lettering.rereading import MIN_INK, SURE, read_closely, settled
 from fontclipstyler_core.lettering.strokes import Strip, glance
 from fontclipstyler_core.photo import Photo
 from fontclipstyler_core.raster import resize, scaled
 
 SMALLEST_BOX = 9  # pixels; no strokes can be told apart in less
-MIN_INK = 0.025  # of the box's area
-SURE = 0.8  # MaskNet's certainty at which a line needs no second look
-# Evidence is the detector's score times that certainty. False alarms are mostly short or small, so a long, large line
-# needs less of it; and they matter most in a photo with no text, so the first line needs more than the others.
+# Evidence is the detector's score times MaskNet's certainty. False alarms are mostly short or small, so a long, large
+# line needs less of it; and they matter most in a photo with no text, so the first line needs more than the others.
 EVIDENCE_IF_PROMINENT, EVIDENCE_FOR_FIRST, EVIDENCE_FOR_OTHERS = 0.2, 0.45, 0.26
-EVIDENCE_FOR_ONE = 0.55  # a single letter
+EVIDENCE_FOR_ONE = 0.5  # a single letter
 DOUBT = 0.1  # taken from the evidence of a box that MaskNet itself led the detector to
 
 
@@ -48,7 +47,7 @@ def choose_strips(pixels: np.ndarray, looks: list[Look]) -> list[Strip]:
     if unsure or not choice.convincing:
         found = _second_look(pixels)
         choice.consider([pair for pair in found if not choice.convincing or any(map(pair[0].overlap, unsure))], DOUBT)
-    return list(choice.evidence) if choice.convincing else []
+    return settled(pixels, list(choice.evidence)) if choice.convincing else []
 
 
 def _second_look(pixels: np.ndarray) -> Look:
@@ -75,7 +74,7 @@ class _Choice:
             is_sign = small and (box.length < 2 * box.height or sum(s.box.area for s in small) > 0.35 * box.area)
             if box.height < SMALLEST_BOX or is_sign or _already_found(box, shared):
                 continue
-            strip = _read_closely(self.pixels, box)
+            strip = read_closely(self.pixels, box, score)
             if self._weigh(strip, evidence := score * strip.certainty - doubt):
                 self._add(strip, evidence, {s: area for s, area in shared.items() if s not in small})
 
@@ -105,14 +104,6 @@ class _Choice:
                 if not (rival.whole and rival.certainty > strip.certainty + 0.1):
                     self.evidence.pop(rival, None)
             self.evidence[strip] = evidence
-
-
-def _read_closely(pixels: np.ndarray, box: Box) -> Strip:
-    first = Strip.read(pixels, box).own_strokes()
-    if (first.certainty >= SURE and first.whole) or first.ink < MIN_INK / 2 * box.area:
-        return first
-    second = Strip.read(pixels, first.refitted(), closely=first.certainty > 0.3).own_strokes()
-    return max(first, second, key=lambda strip: strip.sure_ink * strip.certainty)
 
 
 def _already_found(box: Box, shared: dict[Strip, float]) -> bool:

@@ -29,7 +29,7 @@ def find_near(photo: Photo, lettering: Lettering, scribble: np.ndarray) -> Lette
         tries = [replace(drawn, height=height, length=drawn.length + height / 4) for height in heights]
         strips = [_under(Strip.read(photo.seen, box).own_strokes(), drawn) for box in tries]
         # Of the readings that find most of what there is to find, the clearest.
-        best = max(strips, key=lambda strip: strip.certainty**2 * strip.sure_ink)
+        best = max(strips, key=lambda strip: strip.certainty**0.5 * strip.sure_ink)
         if best.ink:
             best.draw(mask, photo.seen)
             boxes.append(best.box)

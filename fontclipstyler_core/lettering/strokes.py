@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import torch
 from safetensors.torch import load_file
+from torch import nn
 
 from fontclipstyler_core import hardware
 from fontclipstyler_core.files import WEIGHTS
@@ -19,6 +20,7 @@ GLANCE_PIXELS = 90_000
 MAX_STRIP_WIDTH = 4096
 MARGINS = (0.35, 0.08)  # along and across, in box heights; the detector's boxes are already loose
 DOUBTED = 2.8  # in logits below zero: a mark that MaskNet is surer than this about is an arrow or a logo
+EVEN = 10  # of 255: how much a plain ground varies
 SNAP_ABOVE = 1.5  # photo pixels to a strip pixel; below it, MaskNet has seen all there is
 SNAP_WEIGHT = 10.0  # in logits: how far a pixel's own colour can overrule MaskNet
 
@@ -27,7 +29,10 @@ SNAP_WEIGHT = 10.0  # in logits: how far a pixel's own colour can overrule MaskN
 def _masknet() -> MaskNet:
     network = MaskNet()
     network.load_state_dict(load_file(WEIGHTS / "masknet.safetensors"))
-    return network.eval().to(hardware.device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
+    for layers in network.eval().modules():
+        if isinstance(layers, nn.Sequential) and isinstance(layers[-1], nn.ReLU):
+            layers[0], layers[1] = nn.utils.fuse_conv_bn_eval(layers[0], layers[1]), nn.Identity()
+    return network.to(hardware.device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 
 @torch.inference_mode()
@@ -62,11 +67,13 @@ class Strip:
         scale = min(heights[-1] / outer.height, MAX_STRIP_WIDTH / outer.length)
         width = int(np.ceil(outer.length * scale / STRIDE)) * STRIDE
         strip = box.straightened(pixels, scale, (heights[-1], width))
-        # Past the photo's edge the strip would repeat it, and draw a stroke that is cut there out into a slab.
+        # Past the photo's edge the strip repeats it, and would draw a stroke that is cut there out into a slab.
         places = cv2.transform(np.indices((width, heights[-1]), np.float32).T, box.from_strip(scale, strip.shape))
         beyond = ((places < -1) | (places > pixels.shape[1::-1])).any(2)
         if beyond.any() and not beyond.all():
-            strip[beyond] = np.median(strip[~beyond], 0)
+            ground = np.median(strip[~beyond], 0)
+            if np.percentile(np.abs(strip[~beyond] - ground).max(1), 40) < EVEN:  # on a busy one it would add an edge
+                strip[beyond] = ground
         # From farther off, MaskNet sees more of a wide stroke's surroundings.
         sizes = [(max(1, round(width * height / heights[-1] / STRIDE)) * STRIDE, height) for height in heights]
         logits = np.mean([resize(_label(resize(strip, size)), sizes[-1]) for size in sizes], 0)
@@ -88,7 +95,7 @@ class Strip:
     @property
     def sure_ink(self) -> float:
         """What two readings of the same text are compared by."""
-        return self.ink * self.certainty * (1 if self.whole else 0.8)
+        return self.ink * self.certainty**2.5 * (1 if self.whole else 0.8)
 
     @property
     def whole(self) -> bool:
@@ -102,6 +109,26 @@ class Strip:
         height = float(np.clip((bottom - top + 1) / self.scale * 1.3, 0.5 * self.box.height, 1.15 * self.box.height))
         x, y = self.to_photo() @ ((self.logits.shape[1] - 1) / 2, (top + bottom) / 2, 1)
         return Box(x, y, self.box.length + height / 2, height, self.box.angle)
+
+    def points(self) -> np.ndarray:
+        """(N, 2): the x and y in the photo of the strokes' pixels."""
+        rows, columns = np.nonzero(self.logits > 0)
+        return (self.to_photo() @ np.stack([columns, rows, np.ones_like(rows)])).T
+
+    def holds(self, other: "Strip") -> bool:
+        """Whether most of the other's strokes are among this one's."""
+        if not self.box.overlap(other.box):
+            return False
+        inked = np.pad(cv2.dilate(self.logits, np.ones((3, 3), np.uint8)) > 0, 1)
+        places = cv2.transform(other.points()[None], cv2.invertAffineTransform(self.to_photo()))[0] + 1
+        x, y = places.round().clip(0, np.subtract(inked.shape[::-1], 1)).astype(int).T
+        return bool(inked[y, x].mean() > 0.6)
+
+    @property
+    def busy(self) -> bool:
+        """Whether the ground is a picture rather than a sign."""
+        ground = self.pixels[cv2.dilate(self.logits, np.ones((7, 7), np.uint8)) < 0].astype(np.float32)
+        return len(ground) > 0 and bool(np.median(np.abs(ground - np.median(ground, 0)).max(1)) > EVEN)
 
     def completed(self) -> "Strip":
         """On an even ground, with the hairlines and bare stems that MaskNet doubted, but that have the ink's colour."""

@@ -35,7 +35,7 @@ class Patch:
     depth: np.ndarray  # at the size drawn, in half stroke widths
     unit: float  # pixels drawn to half a stroke's width
     tile_size: float  # in pixels drawn
-    fineness: float  # 0 for large, open letters, and 1 for thin or crowded ones
+    fineness: float  # 0 for large letters, and 1 for thin ones or small, crowded ones
     conditions: Conditions
 
     @classmethod
@@ -73,7 +73,8 @@ class Patch:
         fringe = min(0.45 * scale + 1.85 * conditions.blur, 0.05 * line.height * scale, (limit - 0.5) * scale)
         fringe *= 0.3 + 0.7 * airy
         depth = (blur(signed_distance(resize(own, drawn)), max(0.6 * scale, 0.08 * unit)) + fringe) / unit
-        fineness = float(np.clip(max(1.5 - line.stroke_width / 8, 1 - airy), 0, 1))
+        crowded = (1 - airy) * min(1, 2 - line.stroke_width / 10)  # wide strokes are read however close they lie
+        fineness = float(np.clip(max(1.5 - line.stroke_width / 8, crowded), 0, 1))
         window = slice(first[1], last[1]), slice(first[0], last[0])
         return cls(window, allowed, torch.from_numpy(maps), depth, unit, tile_size(line) * scale, fineness, conditions)
 

@@ -29,6 +29,7 @@ class Controls:
         """Wait for the others, then do the work. It is given the file that appears when it should stop."""
         stop = desk.stop_flag(self.name)
         stop.unlink(missing_ok=True)
+        updates: Updates = {}
         try:
             with Turn(stop) as turn:
                 for words in turn.waiting():
@@ -38,7 +39,7 @@ class Controls:
         except Exception:
             yield {status: progress("Nothing was changed.")} | self._buttons(running=False)
             raise
-        yield self._buttons(running=False)
+        yield updates | self._buttons(running=False)  # again: a busy browser drops part of what is followed at once
 
     def _buttons(self, *, running: bool) -> Updates:
         return {self.start: gr.update(interactive=not running), self.stop: gr.update(interactive=running)}
