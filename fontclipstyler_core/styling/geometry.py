@@ -12,10 +12,11 @@ from fontclipstyler_core.raster import blur, shifted, signed_distance
 MAX_REACH = 0.42  # of the letters' height, at full spread; the background promise allows a half
 MIN_REACH = 2.0  # pixels, at no spread: enough to cover the old letters' soft edge
 MAX_SWELL = 0.11  # of the letters' height, at full spread
-GAP_SHARE = 0.55  # each side may grow this far towards the middle of a gap, so that counters stay open
+GAP_SHARE = 0.55  # each side may grow up to this far towards the middle of a gap, so that counters stay open
 OPEN, CROWDED = 4.5, 7.0  # the length of a line's outlines, for each unit of its own length
 BOLD = 0.24  # stroke width to letter height, at which the tile is TILE_SPAN letters tall
 TILE_SPAN = 0.85
+MIN_TILE = 30  # pixels
 MAX_TAPER = 0.5
 
 
@@ -53,7 +54,9 @@ def airiness(line: Line) -> float:
 
 def tile_size(line: Line) -> float:
     """In pixels. Finer strokes get a finer material, down to where its features would be lost."""
-    return max(TILE_SPAN * line.height * float(np.clip(line.stroke_width / line.height / BOLD, 0.3, 1.5)) ** 0.5, 40)
+    return max(
+        TILE_SPAN * line.height * float(np.clip(line.stroke_width / line.height / BOLD, 0.3, 1.5)) ** 0.5, MIN_TILE
+    )
 
 
 def smoothstep(plane: np.ndarray) -> np.ndarray:
@@ -85,7 +88,7 @@ def survey(
 
     swell = min(spread * airy * min(MAX_SWELL * height, 1.1 * unit), limit / 2)
     gaps = -(depth if everything is own else signed_distance(everything))
-    room = np.minimum(widest(gaps.clip(0), swell + 1) * GAP_SHARE, swell)
+    room = np.minimum(widest(gaps.clip(0), swell + 1) * (GAP_SHARE * (0.5 + 0.5 * airy**2)), swell)
     edge_x, edge_y = outward(0.2 * unit + 0.4)
     fade = smoothstep(1 + depth / limit) * min(1, 4 * spread)
     near = blur(ink, min(0.035 * height, limit / 3))

@@ -21,7 +21,8 @@ DRAWN_HEIGHT = (48, 640)  # and drawn between these: small ones supersampled, an
 MAX_ENLARGEMENT = 3
 SURVEY_PIXELS, DRAWN_PIXELS = 0.5e6, 4e6  # at most, for one line
 CHUNK = 1 << 16  # pixels shaded at once, so that the work stays in the cache
-CALMING = 0.45
+CALMING, RESTRAINT = 0.6, 0.5  # the shares of their contrast, and of their growth, that fine letters give up
+THIN, WIDE = 12, 20  # stroke widths in pixels, at which a line is half fine, and past which it is never crowded
 CLOSE_TONES = 0.2  # letters nearer than this to their ground's brightness begin to vanish
 
 
@@ -61,7 +62,10 @@ class Patch:
         own_small = resize(own, small)
         alone = np.array_equal(own, everything)
         airy = airiness(line)
-        maps = survey(line, own_small, own_small if alone else resize(everything, small), x, y, spread, airy)
+        crowded = (1 - airy) * min(1, 2 - 2 * line.stroke_width / WIDE)
+        fineness = float(np.clip(max(1.5 - line.stroke_width / THIN, crowded), 0, 1))
+        growth = airy * (1 - RESTRAINT * fineness)
+        maps = survey(line, own_small, own_small if alone else resize(everything, small), x, y, spread, growth)
         scale = scale_for(DRAWN_HEIGHT, DRAWN_PIXELS)
         drawn = scaled(size, scale)
         unit = line.stroke_width * scale / 2
@@ -71,10 +75,8 @@ class Patch:
         allowed *= 255 if alone else 255 - resize(cv2.subtract(everything, own), shown)
         # Growing by the photo's own blur hides the old letters' fringe.
         fringe = min(0.45 * scale + 1.85 * conditions.blur, 0.05 * line.height * scale, (limit - 0.5) * scale)
-        fringe *= 0.3 + 0.7 * airy
+        fringe *= 0.3 + 0.7 * growth
         depth = (blur(signed_distance(resize(own, drawn)), max(0.6 * scale, 0.08 * unit)) + fringe) / unit
-        crowded = (1 - airy) * min(1, 2 - line.stroke_width / 10)  # wide strokes are read however close they lie
-        fineness = float(np.clip(max(1.5 - line.stroke_width / 8, crowded), 0, 1))
         window = slice(first[1], last[1]), slice(first[0], last[0])
         return cls(window, allowed, torch.from_numpy(maps), depth, unit, tile_size(line) * scale, fineness, conditions)
 
