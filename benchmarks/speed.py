@@ -143,6 +143,7 @@ def visit(visitor: Visitor, path: Path) -> Timings:
     ):
         visitor.open_tab(name)
         if field:
+            tab.wait_for_timeout(2500)  # the lines are being read
             tab.get_by_label(field).fill("Market")
         tab.wait_for_timeout(1500)
         yield name.lower(), seconds(partial(press, button))

@@ -92,7 +92,7 @@ def open_photo(path: AnyPath) -> Photo:
             _convert(np.zeros((1, 1, 3), np.uint8), profile, to_srgb=False)
     except ImageCms.PyCMSError as error:
         raise UserError(f"{Path(path).name} has a damaged colour profile. Save it again as sRGB.") from error
-    pixels = np.asarray(image.convert("RGB" if alpha is None else "RGBA"))[..., :3]
+    pixels = np.asarray(image if image.mode == "RGB" else image.convert("RGB" if alpha is None else "RGBA"))[..., :3]
     transparent = alpha is not None and alpha.min() < 255
     return Photo(np.ascontiguousarray(pixels), alpha if transparent else None, profile if space == b"RGB " else None)
 
@@ -141,7 +141,7 @@ def _decode(path: AnyPath) -> Image.Image:
             file.load()
             # Not ImageOps.exif_transpose, which also rewrites the EXIF data, and fails where that is malformed.
             turn = UPRIGHT.get(file.getexif().get(ExifTags.Base.Orientation, 1))
-            image = file.copy() if turn is None else file.transpose(turn)
+            image = file if turn is None else file.transpose(turn)
     except Image.DecompressionBombError:
         raise too_large from None
     except Image.UnidentifiedImageError as error:

@@ -31,7 +31,14 @@ def with_opacity(draft, desk, opacity, left, top, right, bottom):
     draft, editor = draft.shown(desk)
     layer = np.array(Image.open(editor["layers"][0]))
     layer[TOP + int(top * ZOOM) : TOP + int(bottom * ZOOM), int(left * ZOOM) : int(right * ZOOM), 3] = opacity
-    return draft.edited({"layers": [layer]}, desk)
+    Image.fromarray(layer).save(path := desk.place("layer.png"))
+    return draft.edited([(path, draft.edition)], desk)
+
+
+def test_a_layer_that_was_overtaken_by_a_newer_mask_corrects_nothing(draft, desk):
+    old, editor = draft.shown(desk)
+    thick, _ = replace(old, thickness=1).shown(desk)
+    assert thick.edited([(editor["layers"][0], old.edition)], desk) == thick
 
 
 def test_erased_letters_do_not_come_back_when_the_mask_is_thickened(draft, desk):

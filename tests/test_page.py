@@ -32,9 +32,12 @@ def test_brushing_erasing_watching_and_downloading(visitor, tmp_path):
     rows = [[(640, y), (1280, y)][:: (-1) ** k] for k, y in enumerate(range(770, 1000, 55))]
     visitor.drag("Erase", [point for row in rows for point in row], sign.photo.size)
     visitor.page.evaluate(RECORD_FRAMES)
+    requests = []
+    visitor.page.on("request", lambda request: requests.append(request.url))
     visitor.start("green moss")
     expect(visitor.page.get_by_role("img", name="Loss curve")).to_be_visible()
     expect(visitor.status).to_contain_text("Done")
+    assert sum("/upload" in address for address in requests) <= 3  # the editor's three pictures, once
     addresses = visitor.page.evaluate("[...window.frames_seen].filter(Boolean).slice(1)")
     assert len({visitor.page.request.get(address).body() for address in addresses}) >= 3
 

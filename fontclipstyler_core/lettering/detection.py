@@ -27,7 +27,9 @@ def ocr() -> Any:
     from rapidocr import RapidOCR  # slow to import
 
     # Lower than its own thresholds, since MaskNet gives each box a second opinion.
-    return RapidOCR(params={"Global.log_level": "error", "Det.thresh": 0.2, "Det.box_thresh": 0.3})
+    thresholds = {"Det.thresh": 0.2, "Det.box_thresh": 0.3}
+    reusing_memory = {"EngineConfig.onnxruntime.enable_cpu_mem_arena": True}  # or each tile pays for fresh pages
+    return RapidOCR(params={"Global.log_level": "error"} | thresholds | reusing_memory)
 
 
 @cache

@@ -9,6 +9,7 @@ from typing import Any
 
 import cv2
 import numpy as np
+from PIL import Image
 
 import fontclipstyler_core as core
 from fontclipstyler_core.editing.edit import Edit
@@ -19,9 +20,10 @@ from fontclipstyler_core.raster import Window, resize, scaled
 from fontclipstyler_core.web.desk import Desk, recall
 
 CANVAS = (1024, 768)  # the same for every photo: the editor misplaces the mask when its canvas changes
-MATTE = (82, 82, 91, 255)  # around the photo; the editor's own chequers glare in the dark theme
+MATTE = (82, 82, 91)  # around the photo; the editor's own chequers glare in the dark theme
 SCRIBBLE, PLACE = (0, 200, 255), (0, 230, 60)
 MASK_OPACITY, BRUSH_OPACITY = 0.6, 0.8
+Brushwork = list[tuple[str, str]] | None  # the file of the editor's layer, and the edition that was brushed on
 ERASED, ADDED, PARKED = 1, 2, 3  # the last is added to a line that is left out
 
 
@@ -82,14 +84,20 @@ class Draft:
         )
         return Draft(self.name, desk.keep(edit.picture), path, path, left_out, earlier=self)
 
-    def _layer(self, editor: dict[str, Any] | None) -> np.ndarray | None:
-        # Two values in quick succession leave the editor with two layers, of which the last takes the brush.
-        layers = editor["layers"] if editor else []
-        return layers[-1][self.window].astype(np.int16) if layers and layers[-1].shape[1::-1] == CANVAS else None
+    @property
+    def edition(self) -> str:
+        """A name for the mask that the editor was given. Read against another, its layer would be all corrections."""
+        return self.shown_path.parent.name if self.shown_path else ""
 
-    def marked(self, editor: dict[str, Any] | None) -> np.ndarray:
+    def _layer(self, brushwork: Brushwork) -> np.ndarray | None:
+        if not brushwork or brushwork[0][1] != self.edition:
+            return None
+        layer = np.asarray(Image.open(brushwork[0][0]).convert("RGBA"))
+        return layer[self.window].astype(np.int16) if layer.shape[1::-1] == CANVAS else None
+
+    def marked(self, brushwork: Brushwork) -> np.ndarray:
         """A full-size mask of where the visitor has brushed in green."""
-        layer = self._layer(editor)
+        layer = self._layer(brushwork)
         green = (
             (layer[..., 3] > 60) & (layer[..., 1] > layer[..., [0, 2]].max(2))
             if layer is not None
@@ -105,20 +113,19 @@ class Draft:
 
     def shown(self, desk: Desk) -> tuple["Draft", dict[str, Any]]:
         """The editor's value for this draft, and the draft that remembers it."""
-        background, layer = (np.zeros((*CANVAS[::-1], 4), np.uint8) for _ in range(2))
-        background[:] = MATTE
-        background[self.window] = cv2.cvtColor(resize(self.photo.seen, self.screen), cv2.COLOR_RGB2RGBA)
-        opacity = np.ceil(resize(self.corrected().mask, self.screen) * MASK_OPACITY).astype(np.uint8)
-        layer[..., :3], layer[(*self.window, 3)] = INCLUDED, opacity
-        files = [desk.place(name) for name in ("photo.png", "mask.png")]
-        for planes, path in zip((background, layer), files, strict=True):  # several times quicker than Gradio's saving
-            Photo(planes[..., :3], planes[..., 3]).save(path)
-        value = {"background": str(files[0]), "layers": [str(files[1])], "composite": None}
-        return replace(self, shown_path=desk.keep(opacity)), value
+        background, pink = (np.full((*CANVAS[::-1], 3), colour, np.uint8) for colour in (MATTE, INCLUDED))
+        background[self.window] = resize(self.photo.seen, self.screen)
+        opacity = np.zeros(CANVAS[::-1], np.uint8)
+        opacity[self.window] = np.ceil(resize(self.corrected().mask, self.screen) * MASK_OPACITY)
+        photo_path, mask_path = desk.place("photo.jpg"), desk.place("mask.png")
+        Photo(background).save(photo_path)  # several times quicker than Gradio's saving
+        Photo(pink, opacity).save(mask_path)
+        value = {"background": str(photo_path), "layers": [str(mask_path)], "composite": None}
+        return replace(self, shown_path=desk.keep(opacity[self.window])), value
 
-    def edited(self, editor: dict[str, Any] | None, desk: Desk) -> "Draft":
+    def edited(self, brushwork: Brushwork, desk: Desk) -> "Draft":
         """With what the visitor has brushed, erased and scribbled since the editor was given its value."""
-        if (layer := self._layer(editor)) is None or self.shown_path is None:
+        if (layer := self._layer(brushwork)) is None or self.shown_path is None:
             return self
         opacity, before = layer[..., 3], recall(self.shown_path).astype(np.int16)
         not_pink = (opacity > 60) & (layer[..., 1] > layer[..., 0])

@@ -12,6 +12,7 @@ from fontclipstyler_core.lettering.lines import require_strokes
 from fontclipstyler_core.settings import QUALITIES
 from fontclipstyler_core.web import jobs
 from fontclipstyler_core.web.desk import Desk
+from fontclipstyler_core.web.threads import on_own_thread
 from fontclipstyler_core.web.turns import HEAVY, Turn
 
 
@@ -27,6 +28,7 @@ def add_endpoint() -> None:
         gr.Button().click(stylize, inputs, gr.File(label="result"), api_name="stylize", **HEAVY)
 
 
+@on_own_thread
 def stylize(photo: str, prompt: str, preset: str, quality: str, seed: int, request: gr.Request) -> Iterator[str | None]:
     """Restyle all the text in a photo from a prompt or a preset. Returns a PNG at the photo's full size."""
     try:

@@ -52,7 +52,7 @@ class FontMaking:
         outputs = [self.made, self.sheet, self.status, self.download, self.use]
         self.controls.connect(reporting(self.run), [self.file, self.name, self.characters, self.method], outputs)
         self.name.input(lambda: None, None, self.file, **QUIET)  # a file would overrule the choice
-        downloads.offer(self.download, _require, [self.made])
+        downloads.offer(self.download.click, _require, [self.made])
         chosen = progress("It is now the font of Reword and Write.")
         self.use.click(lambda path: (str(path), chosen), self.made, [font_file, self.status], **QUIET)
 

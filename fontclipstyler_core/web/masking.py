@@ -12,23 +12,25 @@ from fontclipstyler_core.lettering.lines import Lettering
 from fontclipstyler_core.lettering.overlay import INCLUDED, number_lines
 from fontclipstyler_core.raster import fitted
 from fontclipstyler_core.web.desk import Desk
-from fontclipstyler_core.web.draft import BRUSH_OPACITY, CANVAS, PLACE, SCRIBBLE, Draft
+from fontclipstyler_core.web.draft import BRUSH_OPACITY, CANVAS, PLACE, SCRIBBLE, Brushwork, Draft
 from fontclipstyler_core.web.messages import reporting, tell
-from fontclipstyler_core.web.widgets import PRIVATE, Downloads, Updates
+from fontclipstyler_core.web.widgets import PRIVATE, QUIET, Downloads, Listener, Updates
 
 NO_TEXT = "No text was found in this photo. Brush over the letters, or scribble over them in blue."
 HINT = "**Pink** paints the mask. A **blue** scribble over missed text finds it. **Green** marks where to write."
 QUEUE: dict[str, Any] = {"concurrency_id": "mask", **PRIVATE}  # its own, so a mask never waits behind a run
+# Two values in quick succession leave the editor with two layers, of which the last takes the brush.
+TOP_LAYER = "(editor, caption) => [(editor?.layers ?? []).slice(-1).map(image => ({image, caption}))]"
 
 
-def current(editor: dict | None, request: gr.Request) -> Draft:
+def current(brushwork: Brushwork, request: gr.Request) -> Draft:
     """The visitor's draft, with what they have done in the editor since it was shown."""
-    return Desk(request).draft.edited(editor, Desk(request))
+    return Desk(request).draft.edited(brushwork, Desk(request))
 
 
-def ready(editor: dict, request: gr.Request, *, needs_text: bool = True) -> tuple[Draft, Lettering]:
+def ready(brushwork: Brushwork, request: gr.Request, *, needs_text: bool = True) -> tuple[Draft, Lettering]:
     """The photo and its mask as they are now."""
-    draft = current(editor, request)
+    draft = current(brushwork, request)
     lettering = draft.corrected()
     if needs_text and not lettering.lines:
         empty = "The mask is empty. Choose a line, brush over some letters, or reset the mask."
@@ -36,9 +38,14 @@ def ready(editor: dict, request: gr.Request, *, needs_text: bool = True) -> tupl
     return draft, lettering
 
 
+def _note_click(clicks: list[list[int]], event: gr.SelectData) -> None:
+    clicks.append(event.index)
+
+
 class Masking:
     def __init__(self) -> None:
-        self.shown = gr.State()  # changes whenever a draft is shown
+        self.edition = gr.Textbox(visible=False)  # changes whenever a draft is shown
+        self.brushwork, self.clicks = gr.Gallery(visible=False), gr.State([])
         gr.Markdown("### 2 · Letters to work on")
         with gr.Tabs():
             with gr.Tab("Brush"):
@@ -76,16 +83,24 @@ class Masking:
                 self.reset = gr.Button("Reset the mask", size="sm", min_width=110)
                 self.save = gr.Button("Save the mask", size="sm", min_width=110)
                 self.load = gr.UploadButton("Upload a mask", size="sm", min_width=110)
-        self.inputs = [self.editor]
-        self.outputs = [self.shown, self.editor, self.lines, self.thickness]
+        self.inputs = [self.brushwork]
+        self.outputs = [self.edition, self.editor, self.lines, self.thickness]
+
+    def with_brushwork(self, event: Listener) -> Listener:
+        """The same event, once `brushwork` is up to date.
+
+        No handler may take the editor itself: from then on, Gradio would upload it anew at each frame of every run.
+        """
+        return event(None, [self.editor, self.edition], self.brushwork, js=TOP_LAYER, **PRIVATE).then
 
     def connect(self, downloads: Downloads) -> None:
+        clicked = self.lines.select(_note_click, self.clicks, trigger_mode="multiple", queue=False, **QUIET).then
         events: tuple[tuple[Any, Any, list], ...] = (
-            (self.find.click, self.apply_edits, self.inputs),
-            (self.lines.select, self.toggle_line, self.inputs),
-            (self.all.click, self.include_all, self.inputs),
-            (self.none.click, self.include_none, self.inputs),
-            (self.thickness.input, self.thicken, [*self.inputs, self.thickness]),
+            (self.with_brushwork(self.find.click), self.apply_edits, self.inputs),
+            (self.with_brushwork(clicked), self.toggle_lines, [*self.inputs, self.clicks]),
+            (self.with_brushwork(self.all.click), self.include_all, self.inputs),
+            (self.with_brushwork(self.none.click), self.include_none, self.inputs),
+            (self.with_brushwork(self.thickness.input), self.thicken, [*self.inputs, self.thickness]),
             (self.reset.click, self.start_over, []),
             (self.load.upload, self.use_mask, [self.load]),
         )
@@ -98,13 +113,13 @@ class Masking:
                 show_progress_on=self.lines,
                 **QUEUE,
             )
-        downloads.offer(self.save, self.mask_file, self.inputs)
+        downloads.offer(self.with_brushwork(self.save.click), self.mask_file, self.inputs)
 
     def show(self, draft: Draft, request: gr.Request) -> Updates:
         draft, editor = draft.shown(Desk(request))
         lines = number_lines(draft.photo, draft.lettering, draft.left_out, max(CANVAS)).pixels
         Desk(request).lay_out(draft)
-        return {self.shown: draft.shown_path, self.editor: editor, self.lines: lines, self.thickness: draft.thickness}
+        return {self.edition: draft.edition, self.editor: editor, self.lines: lines, self.thickness: draft.thickness}
 
     def start_over(self, request: gr.Request, lettering: Path | None = None) -> Updates:
         draft = Desk(request).draft
@@ -117,34 +132,37 @@ class Masking:
         lettering = core.find_lettering(Desk(request).draft.photo, core.open_mask(path))
         return self.start_over(request, Desk(request).keep(lettering))
 
-    def apply_edits(self, editor: dict, request: gr.Request) -> Updates:
+    def apply_edits(self, brushwork: Brushwork, request: gr.Request) -> Updates:
         before = Desk(request).draft
-        after = before.edited(editor, Desk(request))
+        after = before.edited(brushwork, Desk(request))
         if after.lettering_path == before.lettering_path:
             raise UserError("Choose the brush's blue colour, and scribble over the missed text first.")
         if (after.lettering.mask == before.lettering.mask).all():
             tell("No new strokes were found there. Paint them with the pink brush.")
         return self.show(after, request)
 
-    def toggle_line(self, editor: dict, request: gr.Request, event: gr.SelectData) -> Updates:
-        draft = current(editor, request)
+    def toggle_lines(self, brushwork: Brushwork, clicks: list[list[int]], request: gr.Request) -> Updates:
+        draft = current(brushwork, request)
         zoom = draft.photo.size[0] / fitted(draft.photo.size, max(CANVAS))[0]
-        number = draft.lettering.number_at(event.index[0] * zoom, event.index[1] * zoom)
-        return self.show(draft.leaving_out(draft.left_out ^ {number}, Desk(request)) if number else draft, request)
+        while clicks:
+            x, y = clicks.pop()
+            if number := draft.lettering.number_at(x * zoom, y * zoom):
+                draft = draft.leaving_out(draft.left_out ^ {number}, Desk(request))
+        return self.show(draft, request)
 
-    def include_all(self, editor: dict, request: gr.Request) -> Updates:
-        draft = current(editor, request)
+    def include_all(self, brushwork: Brushwork, request: gr.Request) -> Updates:
+        draft = current(brushwork, request)
         return self.show(draft.leaving_out(frozenset(), Desk(request)), request)
 
-    def include_none(self, editor: dict, request: gr.Request) -> Updates:
-        draft = current(editor, request)
+    def include_none(self, brushwork: Brushwork, request: gr.Request) -> Updates:
+        draft = current(brushwork, request)
         return self.show(draft.leaving_out(draft.numbers, Desk(request)), request)
 
-    def thicken(self, editor: dict, amount: float, request: gr.Request) -> Updates:
-        return self.show(replace(current(editor, request), thickness=amount), request)
+    def thicken(self, brushwork: Brushwork, amount: float, request: gr.Request) -> Updates:
+        return self.show(replace(current(brushwork, request), thickness=amount), request)
 
-    def mask_file(self, editor: dict, request: gr.Request) -> Path:
-        draft = current(editor, request)
+    def mask_file(self, brushwork: Brushwork, request: gr.Request) -> Path:
+        draft = current(brushwork, request)
         path = Desk(request).place(f"{draft.name}-mask.png")
         core.save_mask(draft.corrected().mask, path)
         return path

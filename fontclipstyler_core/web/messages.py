@@ -10,6 +10,7 @@ from typing import Any
 import gradio as gr
 
 from fontclipstyler_core.errors import UserError
+from fontclipstyler_core.web.threads import on_own_thread
 
 
 def tell(message: object) -> None:
@@ -42,4 +43,4 @@ def reporting(handler: Callable[..., Any]) -> Callable[..., Any]:
             return
         yield gr.skip()
 
-    return wraps(handler)(stream if inspect.isgeneratorfunction(handler) else answer)
+    return on_own_thread(wraps(handler)(stream if inspect.isgeneratorfunction(handler) else answer))

@@ -14,7 +14,8 @@ from fontclipstyler_core.web.draft import Draft
 from fontclipstyler_core.web.masking import NO_TEXT, QUEUE
 from fontclipstyler_core.web.messages import reporting, tell, telling
 from fontclipstyler_core.web.viewer import Shelf, Viewer
-from fontclipstyler_core.web.widgets import Updates, drop_zone, thumbnails
+from fontclipstyler_core.web.warming import warm_up
+from fontclipstyler_core.web.widgets import QUIET, Updates, drop_zone, thumbnails
 
 
 class Opening:
@@ -33,9 +34,11 @@ class Opening:
             (self.gallery.select, self.open_example, []),
         )
         outputs = [self.upload, *viewer.masking.outputs, *viewer.outputs]
-        for event, handler, inputs in events:
-            options = {"trigger_mode": "always_last", "show_progress_on": self.upload, **QUEUE}
-            event(reporting(handler), [viewer.shelf, *inputs], outputs, **options)
+        options = {"trigger_mode": "always_last", "show_progress_on": self.upload, **QUEUE}
+        loaded, *_ = [
+            event(reporting(handler), [viewer.shelf, *inputs], outputs, **options) for event, handler, inputs in events
+        ]
+        loaded.then(warm_up, **QUIET)  # only once the page is up, which it would slow
 
     def open(self, path: Path, shelf: Shelf, request: gr.Request) -> Updates:
         photo, desk = core.open_photo(path), Desk(request)

@@ -7,7 +7,7 @@ from pathlib import Path
 import gradio as gr
 
 from fontclipstyler_core.errors import UserError
-from fontclipstyler_core.web import desk, limits, warming
+from fontclipstyler_core.web import desk, limits
 from fontclipstyler_core.web.endpoint import add_endpoint
 from fontclipstyler_core.web.fontmaking import FontMaking
 from fontclipstyler_core.web.masking import Masking
@@ -15,7 +15,7 @@ from fontclipstyler_core.web.opening import Opening
 from fontclipstyler_core.web.reworking import Reworking
 from fontclipstyler_core.web.styling import Styling
 from fontclipstyler_core.web.viewer import Viewer
-from fontclipstyler_core.web.widgets import QUIET, Downloads
+from fontclipstyler_core.web.widgets import Downloads
 
 SWEEP_SECONDS = 3600
 
@@ -47,7 +47,6 @@ def build_page() -> gr.Blocks:
         reworking.connect(viewer, styling.tab)
         font_making.connect(downloads, reworking.font_file)
         add_endpoint()
-        viewer.live.change(warming.warm_up, **QUIET)  # only once the page is up, which it would slow
         page.unload(desk.leave)
     return page.queue(max_size=8 * limits.MAX_WAITING)
 

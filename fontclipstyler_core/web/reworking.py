@@ -1,6 +1,7 @@
 """The tabs that reword, write and erase. Each edit's result becomes the photo, so the next one builds on it."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import gradio as gr
@@ -13,7 +14,7 @@ from fontclipstyler_core.fonts.font import Font, read_font
 from fontclipstyler_core.fonts.library import font_named
 from fontclipstyler_core.lettering.lines import Lettering, Line
 from fontclipstyler_core.web.desk import Desk
-from fontclipstyler_core.web.draft import Draft
+from fontclipstyler_core.web.draft import Brushwork, Draft
 from fontclipstyler_core.web.masking import QUEUE, Masking, current, ready
 from fontclipstyler_core.web.messages import reporting
 from fontclipstyler_core.web.progress import progress
@@ -83,7 +84,8 @@ class Reworking:
             tab.select(lambda a=reads, b=writes: (a, gr.update(visible=b)), None, [self.open, self.font_fold], **QUIET)
         self.font_name.input(lambda: None, None, self.font_file, **QUIET)  # a file would overrule the choice
         asked, reading = [self.open, self.offered], [self.offered, self.hint, self.really, *self.rows]
-        for event, inputs in ((self.open.change, [*asked, masking.editor]), (masking.shown.change, asked)):
+        opened = masking.with_brushwork(self.open.change)
+        for event, inputs in ((opened, asked + masking.inputs), (masking.edition.change, asked)):
             event(reporting(self.read), inputs, reading, trigger_mode="always_last", **QUEUE)
 
         work, font = [*masking.inputs, viewer.shelf], [self.font_name, self.font_file]
@@ -99,13 +101,14 @@ class Reworking:
         )
         outputs = [*masking.outputs, *viewer.outputs, *reading]
         for triggers, handler, inputs in events:  # in the masks' queue, or a slow edit could bring back an old photo
-            gr.on(triggers, reporting(handler), work + inputs, outputs, show_progress_on=viewer.status, **QUEUE)
+            event = masking.with_brushwork(partial(gr.on, triggers))
+            event(reporting(handler), work + inputs, outputs, show_progress_on=viewer.status, **QUEUE)
 
-    def read(self, request: gr.Request, is_open: bool, before: tuple[Offered, ...], editor: dict | None = None) -> Any:
+    def read(self, request: gr.Request, is_open: bool, before: tuple[Offered, ...], brushwork: Brushwork = None) -> Any:
         """Offer the chosen lines, then the largest. What the visitor has typed stays while the lines do."""
         if not is_open:
             return gr.skip()
-        chosen = current(editor, request).corrected()
+        chosen = current(brushwork, request).corrected()
         everything = chosen.everything()
         ranked = sorted(
             enumerate(everything.lines, 1), key=lambda pair: (pair[1] in chosen.left_out, -pair[1].prominence)
@@ -133,7 +136,7 @@ class Reworking:
     def retype(
         self,
         request: gr.Request,
-        editor: dict,
+        brushwork: Brushwork,
         shelf: Shelf,
         name: str,
         file: str | None,
@@ -142,8 +145,8 @@ class Reworking:
         *typed: str,
     ) -> Updates:
         if not offered:  # there may be brushwork by now
-            return self.read(request, True, offered, editor)
-        draft, font = current(editor, request), _font(name, file)
+            return self.read(request, True, offered, brushwork)
+        draft, font = current(brushwork, request), _font(name, file)
         lettering = draft.corrected().everything()
         changed = [(row, text or "") for row, text in zip(offered, typed, strict=False) if (text or "") != row.text]
         texts = {number: text for row, text in changed if (number := lettering.number_at(row.x, row.y))}
@@ -156,7 +159,7 @@ class Reworking:
     def put(
         self,
         request: gr.Request,
-        editor: dict,
+        brushwork: Brushwork,
         shelf: Shelf,
         name: str,
         file: str | None,
@@ -165,8 +168,8 @@ class Reworking:
         placing: str,
         direction: str,
     ) -> Updates:
-        draft = current(editor, request)
-        marked, everything = draft.marked(editor), draft.corrected().everything()
+        draft = current(brushwork, request)
+        marked, everything = draft.marked(brushwork), draft.corrected().everything()
         where: dict[str, Any] = (
             {"along": marked} if placing == ALONG else {"box": around_mark(marked) or clear_band(everything)}
         )
@@ -175,12 +178,12 @@ class Reworking:
         edit = core.write(draft.photo, text, **where, **looks)
         return self._show(draft, edit, list(everything.lines), text, shelf, request)
 
-    def remove(self, request: gr.Request, editor: dict, shelf: Shelf) -> Updates:
-        draft, lettering = ready(editor, request)
+    def remove(self, request: gr.Request, brushwork: Brushwork, shelf: Shelf) -> Updates:
+        draft, lettering = ready(brushwork, request)
         edit = Edit(core.erase(draft.photo, lettering), Lettering(lettering.size, ()))
         return self._show(draft, edit, list(lettering.left_out), "erased", shelf, request)
 
-    def go_back(self, request: gr.Request, editor: dict, shelf: Shelf) -> Updates:
+    def go_back(self, request: gr.Request, brushwork: Brushwork, shelf: Shelf) -> Updates:
         draft = Desk(request).draft
         return self.viewer.work_on(draft.earlier or draft, shelf, request)
 

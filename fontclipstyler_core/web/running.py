@@ -1,6 +1,6 @@
 """A pair of Start and Stop buttons, and the run between them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ import gradio as gr
 from fontclipstyler_core.web.desk import Desk
 from fontclipstyler_core.web.progress import progress
 from fontclipstyler_core.web.turns import STARTING, Turn
-from fontclipstyler_core.web.widgets import QUIET, Updates
+from fontclipstyler_core.web.widgets import QUIET, Listener, Updates
 
 
 class Controls:
@@ -18,8 +18,9 @@ class Controls:
         self.start = gr.Button(label, variant="primary", min_width=90)
         self.stop = gr.Button("Stop", interactive=False, min_width=90)
 
-    def connect(self, handler: Callable[..., Any], inputs: list, outputs: list, also: Sequence[Any] = ()) -> None:
-        gr.on([self.start.click, *also], handler, inputs, [*outputs, self.start, self.stop], **STARTING)
+    def connect(self, handler: Callable[..., Any], inputs: list, outputs: list, event: Listener | None = None) -> None:
+        """Run the handler on Start, or on an event that includes it."""
+        (event or self.start.click)(handler, inputs, [*outputs, self.start, self.stop], **STARTING)
         self.stop.click(self.ask_to_stop, queue=False, **QUIET)
 
     def ask_to_stop(self, request: gr.Request) -> None:

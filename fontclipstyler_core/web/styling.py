@@ -1,6 +1,7 @@
 """The tab that restyles: a prompt or a saved style, and the run."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from fontclipstyler_core.files import PRESETS
 from fontclipstyler_core.settings import DIALS, QUALITIES, ZERO_GPU
 from fontclipstyler_core.web import jobs, warming
 from fontclipstyler_core.web.desk import Desk
+from fontclipstyler_core.web.draft import Brushwork
 from fontclipstyler_core.web.masking import Masking, ready
 from fontclipstyler_core.web.messages import reporting
 from fontclipstyler_core.web.progress import duration, progress, reported
@@ -52,12 +54,15 @@ class Styling:
     def connect(self, viewer: Viewer) -> None:
         self.viewer, work = viewer, [*self.masking.inputs, viewer.shelf]
         asked = [self.prompt, self.reference, self.method, self.quality, self.seed, self.variants, *viewer.dials]
-        self.controls.connect(reporting(self.run), work + asked, viewer.outputs, [self.prompt.submit])
+        started = self.masking.with_brushwork(partial(gr.on, [self.controls.start.click, self.prompt.submit]))
+        self.controls.connect(reporting(self.run), work + asked, viewer.outputs, started)
         chosen = [self.method, self.quality]
-        gr.on([choice.change for choice in chosen], self.foresee, chosen, self.expected, **QUIET)
+        gr.on([choice.change for choice in chosen], reporting(self.foresee), chosen, self.expected, **QUIET)
         with_dials = [*viewer.outputs, *viewer.dials]
-        self.preset_gallery.select(reporting(self.apply_preset), work, with_dials, **QUICK)
-        self.open_style.upload(reporting(self.apply_file), [*work, self.open_style], with_dials, **QUICK)
+        preset = gr.State()
+        picked = self.preset_gallery.select(self.preset_file, None, preset, queue=False, **QUICK).then
+        for event, file in ((picked, preset), (self.open_style.upload, self.open_style)):
+            self.masking.with_brushwork(event)(reporting(self.apply_file), [*work, file], with_dials, **QUICK)
 
     def foresee(self, method: str, quality: str) -> Any:
         from fontclipstyler_core.styling.run import expected_seconds
@@ -69,7 +74,7 @@ class Styling:
     def run(
         self,
         request: gr.Request,
-        editor: dict,
+        brushwork: Brushwork,
         shelf: Shelf,
         prompt: str,
         reference: str | None,
@@ -80,7 +85,7 @@ class Styling:
         *dials: float,
     ) -> Iterator[Updates]:
         desk = Desk(request)
-        draft, lettering = ready(editor, request, needs_text=method != "clipstyler")
+        draft, lettering = ready(brushwork, request, needs_text=method != "clipstyler")
         choices: dict[str, Any] = dict(zip(DIALS, dials, strict=True)) if method == "fast" else {}
         choices.update(method=method, quality=quality, reference=core.open_photo(reference) if reference else None)
         if prompt.strip() or not reference:
@@ -109,10 +114,10 @@ class Styling:
 
         yield from self.controls.in_turn(work, self.viewer.status, desk)
 
-    def apply_preset(self, editor: dict, shelf: Shelf, request: gr.Request, event: gr.SelectData) -> Updates:
-        return self.apply_file(editor, shelf, str(PRESETS / f"{self.presets[event.index]}.style"), request)
+    def preset_file(self, event: gr.SelectData) -> str:
+        return str(PRESETS / f"{self.presets[event.index]}.style")
 
-    def apply_file(self, editor: dict, shelf: Shelf, path: str, request: gr.Request) -> Updates:
+    def apply_file(self, brushwork: Brushwork, shelf: Shelf, path: str, request: gr.Request) -> Updates:
         style, desk = core.open_style(path), Desk(request)
-        shelf.add(Result.make(*ready(editor, request), style, Path(path).stem.replace("-", " "), desk))
+        shelf.add(Result.make(*ready(brushwork, request), style, Path(path).stem.replace("-", " "), desk))
         return self.viewer.show_with_dials(shelf)

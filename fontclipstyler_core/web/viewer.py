@@ -71,7 +71,7 @@ class Viewer:
         changed = [*self.masking.outputs, *self.outputs]
         self.carry_on.click(reporting(self.build_on), self.shelf, changed, show_progress_on=self.status, **QUEUE)
         for kind, button in {"picture": self.download, **self.exports}.items():
-            downloads.offer(button, _exporter(kind), [self.shelf])
+            downloads.offer(button.click, _exporter(kind), [self.shelf])
 
     def show(self, shelf: Shelf) -> Updates:
         result = shelf.require_shown()

@@ -12,16 +12,19 @@ from fontclipstyler_core import hub
 from fontclipstyler_core.lettering.lines import Lettering
 from fontclipstyler_core.photo import Photo
 from fontclipstyler_core.settings import ZERO_GPU, PublishedSettings
+from fontclipstyler_core.web.threads import on_own_thread
 
 _worker = ThreadPoolExecutor(1)  # one at a time, so that nothing is loaded twice
 
 
 @cache
+@on_own_thread
 def _load_finding() -> None:
     core.find_lettering(Photo(np.zeros((64, 64, 3), np.uint8)))
 
 
 @cache
+@on_own_thread
 def _load() -> None:
     """One step of a run, on a blank: the first pays for much that the later ones do not."""
     blank = np.zeros((64, 64), np.uint8)

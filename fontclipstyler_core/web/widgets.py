@@ -8,8 +8,10 @@ from typing import Any
 import gradio as gr
 
 from fontclipstyler_core.web.messages import telling
+from fontclipstyler_core.web.threads import on_own_thread
 
 Updates = dict[Any, Any]  # new values, by component
+Listener = Callable[..., Any]  # such as a button's `click`
 PRIVATE: dict[str, Any] = {"api_visibility": "private"}
 QUIET: dict[str, Any] = {"show_progress": "hidden", **PRIVATE}
 QUICK: dict[str, Any] = {"concurrency_id": "paint", "trigger_mode": "always_last", **QUIET}
@@ -46,12 +48,13 @@ class Downloads:
     def __init__(self) -> None:
         self.file = gr.File(visible="hidden", interactive=False)
 
-    def offer(self, button: gr.Button, make: Callable[..., Path], inputs: Sequence[Any]) -> None:
+    def offer(self, event: Listener, make: Callable[..., Path], inputs: Sequence[Any]) -> None:
+        @on_own_thread
         @wraps(make)
         def deliver(*arguments: Any) -> str | None:
             with telling():
                 return str(make(*arguments))
             return None
 
-        made = button.click(deliver, inputs, self.file, concurrency_id="files", **PRIVATE)
+        made = event(deliver, inputs, self.file, concurrency_id="files", **PRIVATE)
         made.success(None, self.file, js=SAVE_FILE, **PRIVATE)
