@@ -40,12 +40,13 @@ class Dials(_Checked):
 
 @dataclass(frozen=True, kw_only=True)
 class FastSettings(_Checked):
-    steps: int = _bounded(30, 1, math.inf, "Optimising steps")
+    steps: int = _bounded(40, 1, math.inf, "Optimising steps")
     views: int = 4  # shown to CLIP in each step; with fewer, reading its weights takes most of the time
     bare: int = 2  # of those, of the bare material; the rest are of letters, and teach scale, light and outline
     view: int = 128  # pixels: 17 tokens, where CLIP's own 224 are 50
     bare_span: tuple[float, float] = (0.6, 1.5)  # tiles across a view
     letter_span: tuple[float, float] = (0.7, 1.6)  # letter heights across a view
+    guess: float = 0.7  # how far from grey towards the guessed colour a run starts; patterns grow best in mid-tones
     pixel_rate: float = 0.15  # the rates are large, since there are few steps
     colour_rate: float = 0.12
     kernel_rate: float = 0.012
@@ -129,7 +130,7 @@ Settings = FastSettings | PaperSettings | ClipstylerSettings
 QUALITIES = ("draft", "standard", "best")
 _DRAFT: dict[str, Any] = {"size": 256, "exact_clip": False, "learning_rate": 2e-3}
 METHODS: dict[str, tuple[Settings, ...]] = {  # in the order of QUALITIES
-    "fast": (FastSettings(steps=12, views=3), FastSettings(), FastSettings(steps=82, views=8, bare=4)),
+    "fast": (FastSettings(steps=16, views=3), FastSettings(), FastSettings(steps=82, views=8, bare=4)),
     "paper": (PaperSettings(steps=230, patch_size=64, **_DRAFT), PaperSettings(), PaperSettings()),
     "clipstyler": (ClipstylerSettings(steps=150, patches=8, patch_size=64, **_DRAFT), *[ClipstylerSettings()] * 2),
 }

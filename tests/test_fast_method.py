@@ -106,7 +106,15 @@ def test_other_languages_are_told_from_english(prompt):
     ],
 )
 def test_clip_chooses_the_form(prompt, form):
-    assert choose_form(aim_at(prompt, None).subject) == FORMS[form]
+    assert choose_form(aim_at(prompt, None).subject).examples == FORMS[form].examples
+
+
+@pytest.mark.parametrize(
+    ("prompt", "strongest", "weakest"), [("green slime", 1, 2), ("flame", 0, 2), ("blue fire", 2, 0)]
+)
+def test_the_letters_take_the_colour_that_the_prompt_means(sign, lettering, prompt, strongest, weakest):
+    colour = mean_colour(last(stylize(sign.photo, lettering, prompt, steps=6)).picture, sign.mask)
+    assert colour.argmax() == strongest and colour[strongest] > colour[weakest] + 40
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from fontclipstyler_core.photo import Photo
 from fontclipstyler_core.settings import Dials, FastSettings
 from fontclipstyler_core.styling import shader
 from fontclipstyler_core.styling.clip import image_encoder
-from fontclipstyler_core.styling.forms import choose_form
+from fontclipstyler_core.styling.forms import choose_form, guess_colour
 from fontclipstyler_core.styling.geometry import Maps, survey
 from fontclipstyler_core.styling.painting import Canvas
 from fontclipstyler_core.styling.prompts import Aim, colourfulness
@@ -51,7 +51,8 @@ class Fast:
         self.bare = settings.bare if self.form.grain == 1 else settings.bare // 2
         self.aims = torch.stack([aim.material] * self.bare + [aim.letters] * (settings.views - self.bare))
         self.stain_weight = settings.stain_weight * float(np.clip(1 - colourfulness(aim.subject), -0.35, 0.8))
-        self.network = net = StyleNet(self.form, torch.Generator().manual_seed(seed)).to(device)
+        colour = settings.guess * guess_colour(aim.subject)
+        self.network = net = StyleNet(self.form, colour, torch.Generator().manual_seed(seed)).to(device)
         groups = [
             {"params": [*net.pyramid], "lr": settings.pixel_rate},
             {"params": [net.colour, net.profile, net.reflections, net.shape], "lr": settings.colour_rate},

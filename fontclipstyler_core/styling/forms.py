@@ -1,5 +1,6 @@
 """The kinds of letter that StyleNet can start from. A short run cannot get from one to another by gradients."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -29,7 +30,6 @@ class Form:
     halo: float = 0
     shadow: float = 0.6
     follow: float = 0
-    hue: tuple[float, float, float] = (0.7, 0.0, -0.7)  # of any flames, in logits
 
 
 # fmt: off
@@ -46,7 +46,8 @@ FORMS = {
     ),
     "heaped": Form(
         examples="fluffy fur, grass, daisies, a hedge, shaving foam, a pile of nuts, cotton wool, down feathers, "
-        "lichen, raspberries, gravel, confetti, a heap of tiny sweets, fog, steam, fallen petals, a shaggy carpet",
+        "lichen, raspberries, gravel, confetti, a heap of tiny sweets, fog, steam, fallen petals, a shaggy carpet, "
+        "beads, grapes",
         gloss=0, dome=0.55, bevel=0, swell=0.1, ragged=0.9, shadow=0.7,
     ),
     "strand": Form(
@@ -79,32 +80,59 @@ FORMS = {
     ),
 }
 # fmt: on
+# From grey, CLIP can settle on the opposite of the colour that was asked for, so a run starts from a guess.
+COLOURS = {
+    "red": ((0.8, 0.12, 0.12), "blood, tomatoes, a ruby, cherries"),
+    "orange": ((0.95, 0.5, 0.1), "a blaze, a flame, carrots, a pumpkin"),
+    "yellow": ((0.95, 0.82, 0.15), "lemons, bananas, sulphur, butter"),
+    "green": ((0.2, 0.6, 0.15), "a lawn, ferns, a hedge, cucumbers"),
+    "blue": ((0.12, 0.3, 0.8), "a sapphire, the deep sea, electricity, cobalt"),
+    "pale blue": ((0.6, 0.8, 0.93), "a glacier, clear water, frost, the sky"),
+    "turquoise": ((0.15, 0.7, 0.68), "verdigris, a lagoon"),
+    "purple": ((0.5, 0.2, 0.7), "violets, plums, an aubergine"),
+    "pink": ((0.95, 0.5, 0.68), "flamingos, bubble gum, ham"),
+    "brown": ((0.42, 0.26, 0.13), "mud, walnuts, timber, cocoa"),
+    "beige": ((0.82, 0.7, 0.52), "twine, cardboard, bread, straw"),
+    "white": ((0.92, 0.92, 0.92), "milk, salt, a sheet of paper, a snowman"),
+    "gray": ((0.5, 0.5, 0.5), "steel, cement, graphite, ash, silver"),
+    "black": ((0.1, 0.1, 0.1), "coal, tar, ink, midnight"),
+}
+COLOURED = ("{}", "{} stone", "{} liquid", "{} fabric", "{} light")
 RIDGE = 0.15
-# A flame's hue hardly moves once a run has begun, and from grey CLIP is as pleased with violet as with orange.
-HUES = {"": Form.hue, "blue ": (-0.7, 0.0, 0.7), "green ": (-0.4, 0.7, -0.4), "purple ": (0.3, -0.7, 0.5)}
+CLEAR_LEAD = 0.25  # a smooth form that leads the next by less than this keeps some of the material's pattern
 
 
-@cache
-def _classifier() -> tuple[Tensor, Tensor]:
-    """Ridge regression from an embedding to the forms. Nearest neighbours do badly: "fire" is near everything."""
-    groups = [form.examples.split(", ") for form in FORMS.values()]
+def _regression(groups: list[list[str]], answers: Tensor) -> Callable[[Tensor], Tensor]:
+    """From an embedding to a mix of the groups' answers. Nearest neighbours do badly: "fire" is near everything."""
     embedded = embed_sentences([example for group in groups for example in group]).cpu()
-    labels = torch.eye(len(groups)).repeat_interleave(torch.tensor([len(group) for group in groups]), 0)
+    labels = answers.repeat_interleave(torch.tensor([len(group) for group in groups]), 0)
     centred = embedded - embedded.mean(0)
     weights = centred.T @ torch.linalg.solve(
         centred @ centred.T + RIDGE * torch.eye(len(labels)), labels - labels.mean(0)
     )
-    return weights, labels.mean(0) - embedded.mean(0) @ weights
+    return lambda subject: (subject.cpu() - embedded.mean(0)) @ weights + labels.mean(0)
+
+
+@cache
+def _form_scores() -> Callable[[Tensor], Tensor]:
+    return _regression([form.examples.split(", ") for form in FORMS.values()], torch.eye(len(FORMS)))
+
+
+@cache
+def _colour_logits() -> Callable[[Tensor], Tensor]:
+    groups = [[*(t.format(name) for t in COLOURED), *things.split(", ")] for name, (_, things) in COLOURS.items()]
+    return _regression(groups, torch.tensor([rgb for rgb, _ in COLOURS.values()]).logit())
 
 
 def choose_form(subject: Tensor) -> Form:
     """The form that suits a (512,) CLIP embedding."""
-    weights, bias = _classifier()
-    form = list(FORMS.values())[int((subject.cpu() @ weights + bias).argmax())]
-    return replace(form, hue=list(HUES.values())[int((_flames() @ subject.cpu()).argmax())]) if form.flames else form
+    (best, second), (index, _) = _form_scores()(subject).topk(2)
+    form, doubt = list(FORMS.values())[index], 0.7 * max(0.0, 1 - float(best - second) / CLEAR_LEAD)
+    if form.halo:
+        return form
+    return replace(form, texture=form.texture + doubt * (1 - form.texture), grain=form.grain + doubt * (1 - form.grain))
 
 
-@cache
-def _flames() -> Tensor:
-    sentences = [f"{colour}{fire}" for colour in HUES for fire in ("fire", "flames")]
-    return embed_sentences(sentences).cpu().unflatten(0, (len(HUES), 2)).mean(1)
+def guess_colour(subject: Tensor) -> Tensor:
+    """(3,) sRGB logits for a (512,) CLIP embedding."""
+    return _colour_logits()(subject)

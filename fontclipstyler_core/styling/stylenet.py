@@ -44,7 +44,7 @@ def studio(form: Form) -> Tensor:
 class StyleNet(nn.Module):
     """A small convolutional generator, whose shared weights learn from every view, plus a pyramid of free pixels."""
 
-    def __init__(self, form: Form, generator: torch.Generator) -> None:
+    def __init__(self, form: Form, colour: Tensor, generator: torch.Generator) -> None:
         super().__init__()
 
         def random(*shape: int) -> Tensor:
@@ -57,7 +57,7 @@ class StyleNet(nn.Module):
         self.kernels = nn.ParameterList(random(WIDTH, count, 3, 3) / (27 * count) ** 0.5 for count in inputs)
         self.head = nn.Parameter(random(3, WIDTH, 3, 3) * 0.02)
         self.pyramid = nn.ParameterList(torch.zeros(1, 3, s, s) for s in sizes)
-        self.colour = nn.Parameter(form.flames * torch.tensor(form.hue))
+        self.colour = nn.Parameter(colour.clone())
         self.profile = nn.Parameter(torch.zeros(3, 3))
         self.reflections = nn.Parameter(torch.zeros(1, 3, 5, 5))
         self.shape = nn.Parameter(torch.zeros(len(SHAPE)))
