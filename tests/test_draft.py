@@ -35,10 +35,14 @@ def with_opacity(draft, desk, opacity, left, top, right, bottom):
     return draft.edited([(path, draft.edition)], desk)
 
 
-def test_a_layer_that_was_overtaken_by_a_newer_mask_corrects_nothing(draft, desk):
+def test_a_layer_that_was_overtaken_by_a_newer_mask_gives_just_its_brushwork(draft, desk):
     old, editor = draft.shown(desk)
     thick, _ = replace(old, thickness=1).shown(desk)
     assert thick.edited([(editor["layers"][0], old.edition)], desk) == thick
+    layer = np.array(Image.open(editor["layers"][0]))
+    layer[100:120, 100:200, 3] = 204
+    Image.fromarray(layer).save(path := desk.place("layer.png"))
+    assert np.count_nonzero(thick.edited([(path, old.edition)], desk).brushed) == 20 * 100
 
 
 def test_erased_letters_do_not_come_back_when_the_mask_is_thickened(draft, desk):

@@ -19,14 +19,16 @@ SUPERSAMPLING = 2
 SCENE_HEIGHT = 128  # strips this tall also stand for parts of a whole photo
 # "overlaid" is the hardest: letters of changing colours straight on a busy picture, with shadow and shade.
 KINDS = {
-    "made": 0.45,
-    "overlaid": 0.33,
+    "made": 0.39,
+    "overlaid": 0.34,
+    "faded": 0.05,
     "plain": 0.03,
     "neon": 0.07,
     "backlit": 0.03,
     "painted": 0.07,
     "embossed": 0.02,
 }
+CROWDED = 0.015  # an outline that closes gaps of this share of the ink is left out of the mask altogether
 SHARES = np.array([script.share for script in SCRIPTS.values()])
 
 
@@ -63,13 +65,15 @@ class Strip:
     def __init__(self, shape: tuple[int, int], backgrounds: list[np.ndarray], rng: Generator) -> None:
         self.rng, (self.height, self.width) = rng, shape
         # In a loose box, or in a look over a whole photo, the line is small and may lie anywhere.
+        self.kind = rng.choice(list(KINDS), p=list(KINDS.values()))
         self.loose = rng.random() < (0.55 if self.height >= SCENE_HEIGHT else 0.17)
         self.size = rng.uniform(15, 0.42 * self.height) if self.loose else self.height * rng.uniform(0.42, 0.82)
         self.top = (self.height - self.size) * (rng.uniform(0.05, 0.95) if self.loose else rng.uniform(0.3, 0.7))
         self.left = self.size * rng.uniform(-1, 2 if self.loose else 0.9)
-        self.kind = rng.choice(list(KINDS), p=list(KINDS.values()))
         self.surfaces = Surfaces(shape, self.size, backgrounds, rng)
         self.script = list(SCRIPTS.values())[rng.choice(len(SHARES), p=SHARES / SHARES.sum())]
+        if self.kind == "painted" and rng.random() < 0.4:  # the denser the script, the harder these are
+            self.script = SCRIPTS["Chinese"]
 
         y, x = np.indices((self.height * SUPERSAMPLING, self.width * SUPERSAMPLING), np.float32)
         middle_y, middle_x = y.shape[0] / 2, y.shape[1] / 2
@@ -123,6 +127,8 @@ class Strip:
     def ground(self, right: float) -> np.ndarray:
         """The sign, and whatever is seen beyond its edge."""
         ground = self.sign = self.surfaces.ground()
+        if self.kind == "faded":
+            ground = self.sign = 0.2 * ground + 0.8 * self.surfaces.colour()
         if self.rng.random() < (0.7 if self.loose else 0.4):
             plate = self.blank()
             self.box(plate, right, self.rng.uniform(0.05, 0.35), cv2.FILLED)
@@ -144,12 +150,12 @@ class Strip:
             ground = cover(ground, self.bent(patch) * self.rng.uniform(0.3, 0.7), self.surfaces.colour())
         return ground
 
-    def wires(self) -> np.ndarray:
+    def wires(self, thickest: int = 6) -> np.ndarray:
         """Ink of cables, twigs and struts, at any angle."""
         canvas = self.blank()
         for _ in range(self.rng.integers(1, 5)):
             ends = self.rng.uniform(-0.3, 1.3, (self.rng.integers(2, 4), 2)) * canvas.shape[::-1]
-            cv2.polylines(canvas, [ends.astype(np.int32)], False, 255, int(self.rng.integers(1, 7)))
+            cv2.polylines(canvas, [ends.astype(np.int32)], False, 255, int(self.rng.integers(thickest)) + 1)
         return self.bent(canvas)
 
     def ornaments(self, right: float) -> np.ndarray:
@@ -173,12 +179,14 @@ class Strip:
         return self.bent(canvas)
 
     def row_of_things(self) -> np.ndarray:
-        """Windows, lamps or icons, in a row like letters."""
+        """Windows, lamps or icons, in a row like letters, or one alone."""
         rng, canvas, left, kind = self.rng, self.blank(), self.left, self.rng.integers(3)
         shape = np.full((40, rng.integers(22, 50)), 255, np.uint8)  # a narrower one is the letter I
         if kind == 1:
             shape[:: rng.integers(9, 30)] = shape[:, :: rng.integers(9, 30)] = 0
         gap = self.size * rng.uniform(0.1, 0.7)
+        if rng.random() < 0.45:  # one icon alone
+            left, kind, gap = (self.width - self.size) * rng.uniform(0.2, 0.6), 2, self.width
         while left < self.width:
             left += gap + stamp(canvas, pictogram(rng, TYPE_SIZE) if kind == 2 else shape, left, self.top, self.size)
         ground, ink = self.ground(left), self.bent(canvas)
@@ -222,6 +230,11 @@ class Strip:
             ground, finish = ground * rng.uniform(0.2, 0.8), surfaces.backlit()
         elif self.kind == "painted":
             finish = surfaces.painted(self.sign)
+            if rng.random() < 0.5:  # swollen until only slits are left between the strokes
+                swell = self.size * rng.uniform(0.01, 0.04)
+                ink = np.maximum(ink, np.minimum(grow(ink, swell), 1 - closed_gaps(ink, swell)))
+        elif self.kind == "faded":
+            finish = surfaces.faded(self.sign)
         elif self.kind == "embossed":
             finish = surfaces.embossed(ground)
         else:
@@ -237,8 +250,19 @@ class Strip:
             ink = np.maximum(ink, others)
         picture, strokes = letter(ground, ink, finish)
         if finish.outline:
-            strokes = np.minimum(strokes, 1 - closed_gaps(ink, finish.outline[0]))
+            gaps = closed_gaps(ink, finish.outline[0])
+            strokes = ink if gaps.sum() > CROWDED * ink.sum() else np.minimum(strokes, 1 - gaps)
+        if rng.random() < (0.8 if self.kind == "faded" else 0.05):
+            return self.behind_things(picture, np.maximum(strokes, others))
         return picture, np.maximum(strokes, others)
+
+    def behind_things(self, picture: np.ndarray, strokes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """With a tree or a building in front of one end of the sign, whose contrast dwarfs that of the letters."""
+        rng = self.rng
+        side = ramp(strokes.shape, rng.choice([0, np.pi]) + rng.normal(0, 0.35)) - rng.uniform(0.6, 0.9)
+        things = np.clip(side * 60, 0, 1) if rng.random() < 0.6 else np.zeros_like(strokes)
+        things = np.maximum(things, self.wires(round(self.size / 2)) * np.clip(side * 60 + 9, 0, 1))
+        return cover(picture, things, self.scenery() ** 2), strokes * (1 - things)
 
     def weathered(self, picture: np.ndarray) -> np.ndarray:
         rng = self.rng
@@ -273,8 +297,8 @@ class Strip:
 def make_strip(shape: tuple[int, int], backgrounds: list[np.ndarray], rng: Generator) -> np.ndarray:
     """(H, W, 4) uint8: the picture, and the true mask as its fourth channel."""
     strip = Strip(shape, backgrounds, rng)
-    if rng.random() < 0.1:  # one of the detector's false alarms
-        picture, strokes = strip.scenery(9) if rng.random() < 0.8 else strip.row_of_things(), np.zeros(shape)
+    if rng.random() < 0.11:  # one of the detector's false alarms
+        picture, strokes = strip.scenery(9) if rng.random() < 0.65 else strip.row_of_things(), np.zeros(shape)
     else:
         picture, strokes = strip.lettered()
     planes = np.dstack([strip.weathered(picture), (strokes * 255).astype(np.uint8)])

@@ -153,6 +153,11 @@ class Surfaces:
         ink = self.colour(ground) * self.rng.choice([0.15, 0.15, 1])
         return Finish(ink, (self.size * self.rng.uniform(0.015, 0.045), self.colour(ink, contrast=0.55)))
 
+    def faded(self, ground: np.ndarray) -> Finish:
+        """Paint that the sun has bleached, or a sign in the shade on a bright day."""
+        tone = ground.mean((0, 1))
+        return Finish(tone + (self.colour(ground, contrast=0.35) - tone) * np.float32(self.rng.uniform(0.25, 0.6)))
+
     def neon(self) -> Finish:
         light = self.light()
         tube = light + (1 - light) * self.rng.uniform(0.2, 1)

@@ -21,6 +21,7 @@ from torch import Tensor, distributed
 from torch.nn.parallel import DistributedDataParallel
 from torch.utils.data import DataLoader, IterableDataset
 
+from fontclipstyler_core.hardware import fastest_format
 from fontclipstyler_core.lettering.masknet import MaskNet
 from training.strips import make_strip
 from training.surfaces import load_backgrounds
@@ -104,7 +105,8 @@ def train(options: argparse.Namespace) -> None:
     for step, batch in zip(range(first + 1, options.steps + 1), batches, strict=False):
         rate = min(step / 100, 1, 0.02 + (1 - step / options.steps) / 0.6)
         planes = batch.to(device).permute(0, 3, 1, 2) / 255
-        answers = shared(planes[:, :3]).chunk(2, 1)
+        with torch.autocast(device.type, torch.bfloat16, enabled=fastest_format() == "bfloat16"):
+            answers = shared(planes[:, :3]).float().chunk(2, 1)
         (first_loss, first_overlap), (loss, overlap) = (stroke_loss(answer, planes[:, 3:]) for answer in answers)
         network.zero_grad()
         (loss + 0.3 * first_loss).backward()
@@ -126,7 +128,7 @@ def train(options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("backgrounds", type=Path, help="a folder of JPEG photos without text")
-    parser.add_argument("--steps", type=int, default=19000)
+    parser.add_argument("--steps", type=int, default=31000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--start-from", type=Path, help="weights to train further")
     parser.add_argument("--workers", type=int, default=0, help="extra processes that make strips, for a GPU")

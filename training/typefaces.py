@@ -102,8 +102,24 @@ def set_line(
     return np.asarray(canvas.crop(canvas.getbbox() or (0, 0, 1, 1)))
 
 
+def _arrow(rng: Generator, size: int) -> np.ndarray:
+    """As road signs have them: a shaft with an open or a solid head, turned by eighths."""
+    sheet, middle, width = Image.new("L", (3 * size, 3 * size)), 1.5 * size, round(size * rng.uniform(0.08, 0.3))
+    draw, tip, back = ImageDraw.Draw(sheet), 2.2 * size, size * rng.uniform(0.35, 0.7)
+    head = [(tip - back, middle - size / 2), (tip, middle), (tip - back, middle + size / 2)]
+    draw.line([(tip - size * rng.uniform(0.9, 1.7), middle), (tip - width, middle)], 255, width)
+    if rng.random() < 0.6:
+        draw.line(head, 255, width, "curve")
+    else:
+        draw.polygon(head, 255)
+    sheet = sheet.rotate(rng.choice([0, 0, 0, 180, 180, 180, 90, 270, 45, 135, 225, 315]), Image.Resampling.BILINEAR)
+    return np.asarray(sheet.crop(sheet.getbbox()))
+
+
 def pictogram(rng: Generator, size: int) -> np.ndarray:
     """Ink of an arrow or icon, which MaskNet must leave alone."""
+    if rng.random() < 0.2:
+        return _arrow(rng, size)
     family, first, last = PICTOGRAMS[rng.integers(len(PICTOGRAMS))]
     icon = set_line(chr(rng.integers(first, last + 1)), installed(family)[0].at(size))
     if rng.random() > 0.4:

@@ -18,6 +18,7 @@ SMALLEST_BOX = 9  # pixels; no strokes can be told apart in less
 # line needs less of it; and they matter most in a photo with no text, so the first line needs more than the others.
 EVIDENCE_IF_PROMINENT, EVIDENCE_FOR_FIRST, EVIDENCE_FOR_OTHERS = 0.2, 0.45, 0.26
 EVIDENCE_FOR_ONE = 0.5  # a single letter
+SMUDGE = 0.5  # MaskNet's certainty
 DOUBT = 0.1  # taken from the evidence of a box that MaskNet itself led the detector to
 
 
@@ -33,7 +34,7 @@ def find_lettering(photo: Photo, mask: np.ndarray | None = None) -> Lettering:
     if mask is None:
         mask = np.zeros(photo.size[::-1], np.uint8)
         for strip in strips:
-            strip.completed().draw(mask, photo.seen)
+            strip.pruned().completed().draw(mask, photo.seen)
     return Lettering.from_mask(mask, [strip.box for strip in strips]).rejoined()
 
 
@@ -47,7 +48,9 @@ def choose_strips(pixels: np.ndarray, looks: list[Look]) -> list[Strip]:
     if unsure or not choice.convincing:
         found = _second_look(pixels)
         choice.consider([pair for pair in found if not choice.convincing or any(map(pair[0].overlap, unsure))], DOUBT)
-    return settled(pixels, list(choice.evidence)) if choice.convincing else []
+    strips = settled(pixels, list(choice.evidence)) if choice.convincing else []
+    # What stays a short smudge however it is read is no text.
+    return strips if any(s.certainty >= SMUDGE or s.box.length > 4 * s.box.height for s in strips) else []
 
 
 def _second_look(pixels: np.ndarray) -> Look:

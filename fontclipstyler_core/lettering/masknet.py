@@ -94,5 +94,5 @@ class MaskNet(nn.Module):
             features = stage(torch.addcmul(offset, skip, gain))
         first = self.head(features)
         # Convolutions are poor at asking "is this the colour of the other strokes?", so that is worked out for them.
-        features = features + self.colours(likeness_to_ink(strips, first.detach()))
+        features = features + self.colours(likeness_to_ink(strips, first.detach().float()))
         return torch.cat([first, first + self.correction(features)], 1)

@@ -21,6 +21,7 @@ MAX_STRIP_WIDTH = 4096
 MARGINS = (0.35, 0.08)  # along and across, in box heights; the detector's boxes are already loose
 DOUBTED = 2.8  # in logits below zero: a mark that MaskNet is surer than this about is an arrow or a logo
 EVEN = 10  # of 255: how much a plain ground varies
+CLUTTER = 0.3  # in logits: on a busy ground, what MaskNet is unsure of is more often not a stroke
 SNAP_ABOVE = 1.5  # photo pixels to a strip pixel; below it, MaskNet has seen all there is
 SNAP_WEIGHT = 10.0  # in logits: how far a pixel's own colour can overrule MaskNet
 
@@ -124,11 +125,15 @@ class Strip:
         x, y = places.round().clip(0, np.subtract(inked.shape[::-1], 1)).astype(int).T
         return bool(inked[y, x].mean() > 0.6)
 
-    @property
+    @cached_property
     def busy(self) -> bool:
         """Whether the ground is a picture rather than a sign."""
         ground = self.pixels[cv2.dilate(self.logits, np.ones((7, 7), np.uint8)) < 0].astype(np.float32)
         return len(ground) > 0 and bool(np.median(np.abs(ground - np.median(ground, 0)).max(1)) > EVEN)
+
+    def pruned(self) -> "Strip":
+        """On a busy ground, without what MaskNet barely accepted."""
+        return replace(self, logits=self.logits - CLUTTER) if self.busy else self
 
     def completed(self) -> "Strip":
         """On an even ground, with the hairlines and bare stems that MaskNet doubted, but that have the ink's colour."""

@@ -99,7 +99,8 @@ COLOURS = {
 }
 COLOURED = ("{}", "{} stone", "{} liquid", "{} fabric", "{} light")
 RIDGE = 0.15
-CLEAR_LEAD = 0.25  # a smooth form that leads the next by less than this keeps some of the material's pattern
+# A smooth form that leads the next by less than the first gets up to the second share of the material's pattern back.
+CLEAR_LEAD, MAX_DOUBT = 0.25, 0.7
 
 
 def _regression(groups: list[list[str]], answers: Tensor) -> Callable[[Tensor], Tensor]:
@@ -127,8 +128,8 @@ def _colour_logits() -> Callable[[Tensor], Tensor]:
 def choose_form(subject: Tensor) -> Form:
     """The form that suits a (512,) CLIP embedding."""
     (best, second), (index, _) = _form_scores()(subject).topk(2)
-    form, doubt = list(FORMS.values())[index], 0.7 * max(0.0, 1 - float(best - second) / CLEAR_LEAD)
-    if form.halo:
+    form, doubt = list(FORMS.values())[index], MAX_DOUBT * max(0.0, 1 - float(best - second) / CLEAR_LEAD)
+    if form.halo:  # a pattern would put out its light
         return form
     return replace(form, texture=form.texture + doubt * (1 - form.texture), grain=form.grain + doubt * (1 - form.grain))
 

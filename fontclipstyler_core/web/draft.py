@@ -24,6 +24,7 @@ MATTE = (82, 82, 91)  # around the photo; the editor's own chequers glare in the
 SCRIBBLE, PLACE = (0, 200, 255), (0, 230, 60)
 MASK_OPACITY, BRUSH_OPACITY = 0.6, 0.8
 Brushwork = list[tuple[str, str]] | None  # the file of the editor's layer, and the edition that was brushed on
+EDITIONS = 8  # earlier masks that a browser may still be showing
 ERASED, ADDED, PARKED = 1, 2, 3  # the last is added to a line that is left out
 
 
@@ -36,7 +37,7 @@ class Draft:
     left_out: frozenset[int] = frozenset()
     thickness: float = 0.0
     brushed_path: Path | None = None  # screen-sized: 0, ERASED, ADDED or PARKED
-    shown_path: Path | None = None  # screen-sized: the opacity of the layer that the editor was given
+    shown_paths: tuple[Path, ...] = ()  # screen-sized: the opacity of each layer that the editor was given, last first
     earlier: "Draft | None" = None  # before the last edit
 
     @property
@@ -86,24 +87,22 @@ class Draft:
 
     @property
     def edition(self) -> str:
-        """A name for the mask that the editor was given. Read against another, its layer would be all corrections."""
-        return self.shown_path.parent.name if self.shown_path else ""
+        """A name for the mask that the editor was given last."""
+        return self.shown_paths[0].parent.name
 
-    def _layer(self, brushwork: Brushwork) -> np.ndarray | None:
-        if not brushwork or brushwork[0][1] != self.edition:
-            return None
-        layer = np.asarray(Image.open(brushwork[0][0]).convert("RGBA"))
-        return layer[self.window].astype(np.int16) if layer.shape[1::-1] == CANVAS else None
+    def _layers(self, brushwork: Brushwork) -> tuple[np.ndarray, np.ndarray]:
+        """The editor's (h, w, 4) layer, and the opacity that it began with. A newer one may have been on its way."""
+        file, edition = brushwork[0] if brushwork else ("", "")
+        for path in self.shown_paths:
+            if path.parent.name == edition and (layer := Image.open(file)).size == CANVAS:
+                return np.asarray(layer.convert("RGBA"))[self.window].astype(np.int16), recall(path).astype(np.int16)
+        blank = np.zeros((*self.screen[::-1], 4), np.int16)
+        return blank, blank[..., 3]
 
     def marked(self, brushwork: Brushwork) -> np.ndarray:
         """A full-size mask of where the visitor has brushed in green."""
-        layer = self._layer(brushwork)
-        green = (
-            (layer[..., 3] > 60) & (layer[..., 1] > layer[..., [0, 2]].max(2))
-            if layer is not None
-            else self.brushed & 0
-        )
-        return self._enlarged(green)
+        layer, _ = self._layers(brushwork)
+        return self._enlarged((layer[..., 3] > 60) & (layer[..., 1] > layer[..., [0, 2]].max(2)))
 
     def _enlarged(self, marks: np.ndarray) -> np.ndarray:
         """Screen-sized marks as a full-size mask with a smooth, crisp edge."""
@@ -121,13 +120,12 @@ class Draft:
         Photo(background).save(photo_path)  # several times quicker than Gradio's saving
         Photo(pink, opacity).save(mask_path)
         value = {"background": str(photo_path), "layers": [str(mask_path)], "composite": None}
-        return replace(self, shown_path=desk.keep(opacity[self.window])), value
+        return replace(self, shown_paths=(desk.keep(opacity[self.window]), *self.shown_paths[:EDITIONS])), value
 
     def edited(self, brushwork: Brushwork, desk: Desk) -> "Draft":
         """With what the visitor has brushed, erased and scribbled since the editor was given its value."""
-        if (layer := self._layer(brushwork)) is None or self.shown_path is None:
-            return self
-        opacity, before = layer[..., 3], recall(self.shown_path).astype(np.int16)
+        layer, before = self._layers(brushwork)
+        opacity = layer[..., 3]
         not_pink = (opacity > 60) & (layer[..., 1] > layer[..., 0])
         scribbled = not_pink & (layer[..., 2] > layer[..., 1])
         near_scribble = cv2.dilate(not_pink.view(np.uint8), np.ones((5, 5), np.uint8)).view(bool)

@@ -21,6 +21,8 @@ HINT = "**Pink** paints the mask. A **blue** scribble over missed text finds it.
 QUEUE: dict[str, Any] = {"concurrency_id": "mask", **PRIVATE}  # its own, so a mask never waits behind a run
 # Two values in quick succession leave the editor with two layers, of which the last takes the brush.
 TOP_LAYER = "(editor, caption) => [(editor?.layers ?? []).slice(-1).map(image => ({image, caption}))]"
+# Only the last of a slider's quick ticks gets through.
+SETTLED = "() => new Promise(done => { clearTimeout(window.settling); window.settling = setTimeout(done, 200) })"
 
 
 def current(brushwork: Brushwork, request: gr.Request) -> Draft:
@@ -95,12 +97,13 @@ class Masking:
 
     def connect(self, downloads: Downloads) -> None:
         clicked = self.lines.select(_note_click, self.clicks, trigger_mode="multiple", queue=False, **QUIET).then
+        slid = self.thickness.input(None, js=SETTLED, **PRIVATE).then
         events: tuple[tuple[Any, Any, list], ...] = (
             (self.with_brushwork(self.find.click), self.apply_edits, self.inputs),
             (self.with_brushwork(clicked), self.toggle_lines, [*self.inputs, self.clicks]),
             (self.with_brushwork(self.all.click), self.include_all, self.inputs),
             (self.with_brushwork(self.none.click), self.include_none, self.inputs),
-            (self.with_brushwork(self.thickness.input), self.thicken, [*self.inputs, self.thickness]),
+            (self.with_brushwork(slid), self.thicken, [*self.inputs, self.thickness]),
             (self.reset.click, self.start_over, []),
             (self.load.upload, self.use_mask, [self.load]),
         )
@@ -142,10 +145,10 @@ class Masking:
         return self.show(after, request)
 
     def toggle_lines(self, brushwork: Brushwork, clicks: list[list[int]], request: gr.Request) -> Updates:
+        places = [clicks.pop() for _ in range(len(clicks))]  # more may arrive meanwhile
         draft = current(brushwork, request)
         zoom = draft.photo.size[0] / fitted(draft.photo.size, max(CANVAS))[0]
-        while clicks:
-            x, y = clicks.pop()
+        for x, y in places:
             if number := draft.lettering.number_at(x * zoom, y * zoom):
                 draft = draft.leaving_out(draft.left_out ^ {number}, Desk(request))
         return self.show(draft, request)

@@ -97,12 +97,12 @@ class Reworking:
             ),
             ([self.write.click], self.put, [*font, self.text, self.colour, self.placing, self.direction]),
             ([self.erase.click], self.remove, []),
-            ([viewer.undo.click], self.go_back, []),
         )
         outputs = [*masking.outputs, *viewer.outputs, *reading]
         for triggers, handler, inputs in events:  # in the masks' queue, or a slow edit could bring back an old photo
             event = masking.with_brushwork(partial(gr.on, triggers))
             event(reporting(handler), work + inputs, outputs, show_progress_on=viewer.status, **QUEUE)
+        viewer.undo.click(reporting(self.go_back), viewer.shelf, outputs, show_progress_on=viewer.status, **QUEUE)
 
     def read(self, request: gr.Request, is_open: bool, before: tuple[Offered, ...], brushwork: Brushwork = None) -> Any:
         """Offer the chosen lines, then the largest. What the visitor has typed stays while the lines do."""
@@ -183,7 +183,7 @@ class Reworking:
         edit = Edit(core.erase(draft.photo, lettering), Lettering(lettering.size, ()))
         return self._show(draft, edit, list(lettering.left_out), "erased", shelf, request)
 
-    def go_back(self, request: gr.Request, brushwork: Brushwork, shelf: Shelf) -> Updates:
+    def go_back(self, request: gr.Request, shelf: Shelf) -> Updates:
         draft = Desk(request).draft
         return self.viewer.work_on(draft.earlier or draft, shelf, request)
 

@@ -13,7 +13,7 @@ from fontclipstyler_core.web.widgets import QUIET
 
 # Gradio lets them all in, and one more to be refused: its own queue cannot be left with the Stop button.
 HEAVY: dict[str, Any] = {"concurrency_id": "heavy", "concurrency_limit": limits.MAX_WAITING + 2}
-STARTING: dict[str, Any] = {"trigger_mode": "always_last", **HEAVY, **QUIET}
+STARTING: dict[str, Any] = {"trigger_mode": "once", **HEAVY, **QUIET}  # or a double click would outlast Stop
 
 _line: list["Turn"] = []
 _moved = threading.Condition()
