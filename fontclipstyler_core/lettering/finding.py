@@ -90,7 +90,7 @@ class _Choice:
         share, letters = box.height / min(self.pixels.shape[:2]), box.length / box.height
         prominent = share > 0.1 and letters > 2.2 or share > 0.25 and letters > 1.6 and evidence > EVIDENCE_FOR_OTHERS
         needed = EVIDENCE_IF_PROMINENT if prominent else EVIDENCE_FOR_OTHERS
-        if share > 0.8 and strip.certainty < 0.5:  # a plate or a wheel, seen from afar
+        if share > 0.8 and strip.certainty < (0.7 if letters < 2.2 else SMUDGE):  # a plate or a wheel, seen from afar
             return False
         if letters < 1.6:  # one letter, or an arrow, or a window
             needed = EVIDENCE_FOR_ONE

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from typing import Any
 
 import cv2
 import numpy as np
@@ -32,7 +33,8 @@ def _masknet() -> MaskNet:
     network.load_state_dict(load_file(WEIGHTS / "masknet.safetensors"))
     for layers in network.eval().modules():
         if isinstance(layers, nn.Sequential) and isinstance(layers[-1], nn.ReLU):
-            layers[0], layers[1] = nn.utils.fuse_conv_bn_eval(layers[0], layers[1]), nn.Identity()
+            pair: list[Any] = [layers[0], layers[1]]
+            layers[0], layers[1] = nn.utils.fuse_conv_bn_eval(*pair), nn.Identity()
     return network.to(hardware.device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
 
 
