@@ -180,7 +180,7 @@ class Strip:
 
     def row_of_things(self) -> np.ndarray:
         """Windows, lamps or icons, in a row like letters, or one alone."""
-        rng, canvas, left, kind = self.rng, self.blank(), self.left, self.rng.integers(3)
+        rng, canvas, left, kind = self.rng, self.blank(), self.left, int(self.rng.integers(3))
         shape = np.full((40, rng.integers(22, 50)), 255, np.uint8)  # a narrower one is the letter I
         if kind == 1:
             shape[:: rng.integers(9, 30)] = shape[:, :: rng.integers(9, 30)] = 0
