@@ -64,8 +64,8 @@ class Strip:
 
     def __init__(self, shape: tuple[int, int], backgrounds: list[np.ndarray], rng: Generator) -> None:
         self.rng, (self.height, self.width) = rng, shape
-        # In a loose box, or in a look over a whole photo, the line is small and may lie anywhere.
         self.kind = rng.choice(list(KINDS), p=list(KINDS.values()))
+        # In a loose box, or in a look over a whole photo, the line is small and may lie anywhere.
         self.loose = rng.random() < (0.55 if self.height >= SCENE_HEIGHT else 0.17)
         self.size = rng.uniform(15, 0.42 * self.height) if self.loose else self.height * rng.uniform(0.42, 0.82)
         self.top = (self.height - self.size) * (rng.uniform(0.05, 0.95) if self.loose else rng.uniform(0.3, 0.7))

@@ -18,7 +18,8 @@ SMALLEST_BOX = 9  # pixels; no strokes can be told apart in less
 # line needs less of it; and they matter most in a photo with no text, so the first line needs more than the others.
 EVIDENCE_IF_PROMINENT, EVIDENCE_FOR_FIRST, EVIDENCE_FOR_OTHERS = 0.2, 0.45, 0.26
 EVIDENCE_FOR_ONE = 0.5  # a single letter
-SMUDGE = 0.5  # MaskNet's certainty
+SMUDGE, BLOB = 0.5, 0.7  # MaskNet's certainty; the second is asked of a squat shape that fills the photo
+WORD = 2.2  # the length, in heights, from which a box holds several letters
 DOUBT = 0.1  # taken from the evidence of a box that MaskNet itself led the detector to
 
 
@@ -88,9 +89,9 @@ class _Choice:
     def _weigh(self, strip: Strip, evidence: float) -> bool:
         box = strip.box
         share, letters = box.height / min(self.pixels.shape[:2]), box.length / box.height
-        prominent = share > 0.1 and letters > 2.2 or share > 0.25 and letters > 1.6 and evidence > EVIDENCE_FOR_OTHERS
+        prominent = share > 0.1 and letters > WORD or share > 0.25 and letters > 1.6 and evidence > EVIDENCE_FOR_OTHERS
         needed = EVIDENCE_IF_PROMINENT if prominent else EVIDENCE_FOR_OTHERS
-        if share > 0.8 and strip.certainty < (0.7 if letters < 2.2 else SMUDGE):  # a plate or a wheel, seen from afar
+        if share > 0.8 and strip.certainty < (BLOB if letters < WORD else SMUDGE):  # a plate or a wheel, from afar
             return False
         if letters < 1.6:  # one letter, or an arrow, or a window
             needed = EVIDENCE_FOR_ONE

@@ -9,7 +9,6 @@ from typing import Any
 
 import cv2
 import numpy as np
-from PIL import Image
 
 import fontclipstyler_core as core
 from fontclipstyler_core.editing.edit import Edit
@@ -94,7 +93,7 @@ class Draft:
         """The editor's (h, w, 4) layer, and the opacity that it began with. A newer one may have been on its way."""
         file, edition = brushwork[0] if brushwork else ("", "")
         for path in self.shown_paths:
-            if path.parent.name == edition and (layer := Image.open(file)).size == CANVAS:
+            if path.parent.name == edition and (layer := core.open_photo(file).to_image()).size == CANVAS:
                 return np.asarray(layer.convert("RGBA"))[self.window].astype(np.int16), recall(path).astype(np.int16)
         blank = np.zeros((*self.screen[::-1], 4), np.int16)
         return blank, blank[..., 3]
