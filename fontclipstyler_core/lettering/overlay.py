@@ -11,6 +11,7 @@ from fontclipstyler_core.photo import Photo
 from fontclipstyler_core.raster import fitted, resize
 
 INCLUDED, LEFT_OUT = (255, 45, 149), (150, 150, 150)
+FEW = 8  # lines; more get smaller numbers, which would otherwise cover one another
 
 
 def number_lines(photo: Photo, lettering: Lettering, left_out: Collection[int] = (), longest: int = 1200) -> Photo:
@@ -19,13 +20,13 @@ def number_lines(photo: Photo, lettering: Lettering, left_out: Collection[int] =
     picture = Image.fromarray(cv2.convertScaleAbs(resize(photo.seen, size), alpha=0.6))
     included = lettering.select(n for n in range(1, len(lettering.lines) + 1) if n not in left_out)
     picture.paste(INCLUDED, None, Image.fromarray(resize(included.mask, size)))
-    draw, font = ImageDraw.Draw(picture), ImageFont.load_default(max(12, max(size) // 36))
+    radius = max(8, max(size) // (40 if len(lettering.lines) <= FEW else 64))
+    draw, font = ImageDraw.Draw(picture), ImageFont.load_default(1.4 * radius)
     for number, line in enumerate(lettering.lines, 1):
-        colour, corners = (
-            LEFT_OUT if number in left_out else INCLUDED,
-            line.box.scaled(size[0] / photo.size[0]).grown(5, 5).corners,
-        )
+        colour = LEFT_OUT if number in left_out else INCLUDED
+        corners = line.box.scaled(size[0] / photo.size[0]).grown(5, 5).corners
         draw.polygon(corners.ravel().tolist(), outline=colour, width=2)
-        x, y = np.maximum(corners[corners.sum(1).argmin()], 20).tolist()
-        draw.text((x, y), str(number), "white", font, "mm", stroke_width=4, stroke_fill=colour)
+        x, y = np.maximum(corners[corners.sum(1).argmin()] - (0.7 * radius, 0), radius).tolist()
+        draw.circle((x, y), radius, "white", colour, 2)
+        draw.text((x, y), str(number), "black", font, "mm")
     return Photo(np.asarray(picture))
