@@ -6,7 +6,7 @@ import pytest
 from benchmarks.scenes import packaged_photos
 from training.scenes import Finish, letter
 from training.strips import make_strip
-from training.typefaces import choose_typeface, installed
+from training.typefaces import PICTOGRAMS, choose_typeface, icons_in, installed
 from training.wording import SCRIPTS
 
 needs_fonts = pytest.mark.skipif(
@@ -32,6 +32,13 @@ def test_strips_repeat_for_a_seed_and_most_hold_text():
     first = strips()
     assert np.array_equal(first, strips())
     assert 0.8 < first[..., 3].any((1, 2)).mean() < 1
+
+
+@needs_fonts
+def test_no_letter_and_no_missing_glyph_is_taught_as_a_pictogram():
+    icons = {icon for span in PICTOGRAMS for icon in icons_in(*span)}
+    bold_b, ring, parking, missing = "\uf032", "\uf10c", "\ue54f", "\uf00f"
+    assert "→" in icons and not icons & {bold_b, ring, parking, missing}
 
 
 @needs_fonts

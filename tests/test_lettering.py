@@ -1,6 +1,7 @@
 import cv2
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from skimage import data
@@ -19,10 +20,11 @@ from fontclipstyler_core import (
 )
 from fontclipstyler_core.files import EXAMPLES, OPENING_MASK, WEIGHTS
 from fontclipstyler_core.lettering.box import Box
+from fontclipstyler_core.lettering.masknet import likeness_to_palette
 from fontclipstyler_core.lettering.rereading import settled
 from fontclipstyler_core.lettering.strokes import Strip
 from fontclipstyler_core.raster import scaled
-from tests.signs import letter_height, make_sign, overlap
+from tests.signs import distance_from, letter_height, make_sign, overlap
 
 
 @pytest.mark.parametrize("turn", [0, 25, 90])
@@ -50,10 +52,22 @@ def test_each_example_needs_no_correcting(name, lines):
     assert len(find_lettering(open_photo(EXAMPLES / f"{name}.jpg")).lines) == lines
 
 
-def test_an_arrow_and_a_border_are_left_alone():
-    mask = find_lettering(open_photo(EXAMPLES / "5-directions.jpg")).mask
-    assert mask[:, 740:].max() == 0
-    assert mask[:140].max() == 0
+@pytest.mark.parametrize("zoom", [1, 4])
+def test_an_arrow_and_a_border_are_left_alone(zoom):
+    photo = open_photo(EXAMPLES / "5-directions.jpg")
+    lettering = find_lettering(photo.resized(scaled(photo.size, zoom)))
+    assert len(lettering.lines) == 3
+    assert lettering.mask[:, 690 * zoom :].max() == 0
+    assert lettering.mask[: 140 * zoom].max() == 0
+
+
+def test_lamps_round_a_word_are_left_alone():
+    sign = make_sign((("CABARET", 320, 200, 100),), ground=(50, 10, 30))
+    pixels = sign.photo.pixels.copy()
+    for x in range(70, 600, 42):
+        for y in (135, 178, 222, 265) if x in (70, 574) else (135, 265):
+            cv2.circle(pixels, (x, y), 8, (255, 225, 170), cv2.FILLED, cv2.LINE_AA)
+    assert not find_lettering(Photo(pixels)).mask[distance_from(sign.mask) > 4].any()
 
 
 @pytest.mark.parametrize("letter", ["R", "S", "g", "7"])
@@ -127,6 +141,14 @@ def test_a_wrong_or_empty_mask_is_refused(sign):
         find_lettering(sign.photo, sign.mask * 0)
     with pytest.raises(UserError, match="black on white"):
         find_lettering(sign.photo, 255 - sign.mask)
+
+
+def test_a_missed_stroke_of_the_inks_colour_stands_out_from_a_mark_of_another():
+    strip, logits = torch.full((1, 3, 32, 400), 0.5), torch.full((1, 1, 32, 400), -6.0)
+    strip[0, 0, :, :100] = strip[0, 0, :, 380:390] = strip[0, 2, :, 360:370] = 1
+    logits[..., :100] = 6
+    odds = likeness_to_palette(strip, logits)[0, -1, 16]
+    assert odds[385] > 0 > odds[365]
 
 
 def test_masknet_is_under_ten_megabytes():

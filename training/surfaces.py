@@ -158,6 +158,16 @@ class Surfaces:
         tone = ground.mean((0, 1))
         return Finish(tone + (self.colour(ground, contrast=0.35) - tone) * np.float32(self.rng.uniform(0.25, 0.6)))
 
+    def raised(self, ground: np.ndarray) -> Finish:
+        """Letters on a wall, seen from below: their pale sides and their shadows show as much as their faces."""
+        rng, tone = self.rng, ground.mean((0, 1))
+        face = tone + (self.colour(ground, contrast=0.35) - tone) * np.float32(rng.uniform(0.35, 1))
+        x, y = (rng.normal(0, 0.035, 2) * self.size).tolist()
+        sides = tone * rng.uniform(0.75, 1.1) + 0.1 * self.colour()
+        shadow = (x * rng.uniform(0, 2), y * rng.uniform(1, 2), self.size * rng.uniform(0, 0.02), rng.uniform(0.1, 0.5))
+        rim = (self.size * 0.006, face * rng.uniform(0.5, 1)) if rng.random() < 0.5 else None
+        return Finish(face, rim, extrusion=(x, y, sides), shadow=shadow)
+
     def neon(self) -> Finish:
         light = self.light()
         tube = light + (1 - light) * self.rng.uniform(0.2, 1)

@@ -27,9 +27,10 @@ from training.strips import make_strip
 from training.surfaces import load_backgrounds
 
 # Height, width and batch size. The low strips are cheap; the tall ones teach large letters and dense kanji.
-BATCHES = ((64, 160, 18), (96, 176, 12), (64, 160, 18), (128, 128, 12), (96, 176, 12))
+BATCHES = ((64, 240, 12), (96, 224, 9), (128, 240, 6), (64, 240, 12), (96, 224, 9), (128, 128, 9), (128, 240, 6))
 REUSE = 3  # a strip costs about as much to make as to learn from, so each is shown again in other colours
-POOL = 4000  # strips of each height kept for that
+POOL = 4000  # strips of each shape kept for that
+GENTLER = 0.4  # of the learning rate, for weights that are only being refined
 
 
 class Batches(IterableDataset[Tensor]):
@@ -43,10 +44,10 @@ class Batches(IterableDataset[Tensor]):
         worker = torch.utils.data.get_worker_info()
         rng = np.random.default_rng([self.seed, distributed.get_rank(), worker.id if worker else 0])
         photos = load_backgrounds(self.backgrounds)
-        pools: dict[int, deque[np.ndarray]] = {height: deque(maxlen=POOL) for height, _, _ in BATCHES}
+        pools = {(height, width): deque[np.ndarray](maxlen=POOL) for height, width, _ in BATCHES}
         while True:
             for height, width, count in BATCHES:
-                pool = pools[height]
+                pool = pools[height, width]
                 batch = [make_strip((height, width), photos, rng) for _ in range(count // REUSE)]
                 pool.extend(batch)
                 while len(batch) < count:
@@ -63,11 +64,12 @@ class Muon(torch.optim.Optimizer):
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
+        narrow = fastest_format() == "bfloat16"
         for group in self.param_groups:
             for kernel in group["params"]:
                 momentum = self.state[kernel].setdefault("momentum", torch.zeros_like(kernel)).lerp_(kernel.grad, 0.08)
                 update = kernel.grad.lerp(momentum, 0.92).flatten(1)
-                update = update / (update.norm() + 1e-7)
+                update = (update / (update.norm() + 1e-7)).to(torch.bfloat16 if narrow else torch.float32)
                 for _ in range(4):  # Newton-Schulz
                     gram = update @ update.T
                     update = 3.4445 * update + (2.0315 * gram @ gram - 4.775 * gram) @ update
@@ -101,9 +103,9 @@ def train(options: argparse.Namespace) -> None:
 
     batches = DataLoader(Batches(options.backgrounds, options.seed + first), None, num_workers=options.workers)
     shared = DistributedDataParallel(network)
-    scores, started = [], time.perf_counter()
+    scores, started, peak = [], time.perf_counter(), GENTLER if options.start_from else 1
     for step, batch in zip(range(first + 1, options.steps + 1), batches, strict=False):
-        rate = min(step / 100, 1, 0.02 + (1 - step / options.steps) / 0.6)
+        rate = peak * min(step / 100, 1, 0.02 + (1 - step / options.steps) / 0.6)
         planes = batch.to(device).permute(0, 3, 1, 2) / 255
         with torch.autocast(device.type, torch.bfloat16, enabled=fastest_format() == "bfloat16"):
             answers = shared(planes[:, :3]).float().chunk(2, 1)

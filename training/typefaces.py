@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from fontTools.ttLib import TTFont
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
@@ -27,6 +28,12 @@ PICTOGRAMS = (  # a family, and its first and last code point
     ("DejaVu Sans", 0x2722, 0x274B),
     ("FontAwesome", 0xF0F0, 0xF19E),
 )
+LOOKALIKES = {  # icons that are letters or punctuation, or as good as
+    *(0xF000, 0xF002, 0xF00D, 0xF011, 0xF016, 0xF017, 0xF01E, 0xF04C, 0xF053, 0xF054, 0xF05E, 0xF067, 0xF068, 0xF076),
+    *(0xF094, 0xF096, 0xF09A, 0xF10A, 0xF10B, 0xF10C, 0xF10D, 0xF10E, 0xF116, 0xF117, 0xF136, 0xF141, 0xF142, 0xF167),
+    *(0xF170, 0xF173, 0xF196, 0xF198, 0xF19B, 0xF19E, 0xE54F, *range(0xF031, 0xF03A), *range(0xF128, 0xF12D)),
+    *range(0xF153, 0xF15B), *range(0xF15D, 0xF164), 0xF195,
+}  # fmt: skip
 FONTCONFIG_BOLD = 180
 
 
@@ -116,12 +123,19 @@ def _arrow(rng: Generator, size: int) -> np.ndarray:
     return np.asarray(sheet.crop(sheet.getbbox()))
 
 
+@cache
+def icons_in(family: str, first: int, last: int) -> list[str]:
+    """Without the gaps in the font, which are drawn as a box much like an O."""
+    present = TTFont(installed(family)[0].path).getBestCmap()
+    return [chr(code) for code in range(first, last + 1) if code in present and code not in LOOKALIKES]
+
+
 def pictogram(rng: Generator, size: int) -> np.ndarray:
     """Ink of an arrow or icon, which MaskNet must leave alone."""
     if rng.random() < 0.2:
         return _arrow(rng, size)
     family, first, last = PICTOGRAMS[rng.integers(len(PICTOGRAMS))]
-    icon = set_line(chr(rng.integers(first, last + 1)), installed(family)[0].at(size))
+    icon = set_line(str(rng.choice(icons_in(family, first, last))), installed(family)[0].at(size))
     if rng.random() > 0.4:
         return icon
     badge, side = Image.new("L", (2 * size, 2 * size)), 2 * size - 1  # a logo: the icon cut out of a disc or a tile

@@ -17,6 +17,7 @@ COARSER = 3.0  # each further look is this many times smaller on a side
 SMALLEST_SIDE = 64
 MAX_SIDE = 8192
 TILE = 24  # cells of the grid
+TALLEST = 140  # pixels of a look: taller lines come out in pieces, cut at the tiles' seams or between letters
 BLANK = 12  # a cell with no edge stronger than this, of 255, holds no text
 
 Look = list[tuple[Box, float]]  # boxes, with the detector's scores
@@ -75,7 +76,7 @@ def _chance_of_text(pixels: np.ndarray) -> np.ndarray:
 
 
 def detect(pixels: np.ndarray) -> list[Look]:
-    """What is found at each scale, finest first."""
+    """What is found at each scale, in the order to read it: finest first, but a large line before its pieces."""
     height, width = pixels.shape[:2]
     scale = min(float(np.clip(height * width / 1.5, *FINE_PIXELS) / (height * width)) ** 0.5, MAX_ENLARGEMENT)
     scale = min(scale, MAX_SIDE / max(height, width))
@@ -83,5 +84,15 @@ def detect(pixels: np.ndarray) -> list[Look]:
     while not looks or scale * np.sqrt(height * width) >= SMALLEST_SIDE:
         pixels = resize(pixels, scaled((width, height), scale))
         looks.append(detect_in(pixels, scale))
+        if len(looks) == 2:
+            pieces = [pair for pair in looks[0] if _is_piece(pair[0], looks[1], scale * COARSER)]
+            looks = [[pair for pair in looks[0] if pair not in pieces], looks[1], pieces]
         scale /= COARSER
     return looks
+
+
+def _is_piece(box: Box, coarser: Look, scale: float) -> bool:
+    """Whether this is too tall for the look of this scale, and lies in a line of about its height in the next."""
+    return box.height * scale > TALLEST and any(
+        line.overlap(box) > 0.6 * box.area and line.height < 1.75 * box.height for line, _ in coarser
+    )

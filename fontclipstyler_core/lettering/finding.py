@@ -20,7 +20,8 @@ EVIDENCE_IF_PROMINENT, EVIDENCE_FOR_FIRST, EVIDENCE_FOR_OTHERS = 0.2, 0.45, 0.26
 EVIDENCE_FOR_ONE = 0.5  # a single letter
 SMUDGE, BLOB = 0.5, 0.7  # MaskNet's certainty; the second is asked of a squat shape that fills the photo
 WORD = 2.2  # the length, in heights, from which a box holds several letters
-DOUBT = 0.1  # taken from the evidence of a box that MaskNet itself led the detector to
+GLANCES = (90_000, 140_000)  # pixels in a second look; what is lost at one size often shows at another
+DOUBT = 0.05  # taken from the evidence of a box that MaskNet itself led the detector to
 
 
 def find_lettering(photo: Photo, mask: np.ndarray | None = None) -> Lettering:
@@ -35,7 +36,7 @@ def find_lettering(photo: Photo, mask: np.ndarray | None = None) -> Lettering:
     if mask is None:
         mask = np.zeros(photo.size[::-1], np.uint8)
         for strip in strips:
-            strip.pruned().completed().draw(mask, photo.seen)
+            strip.completed().draw(mask, photo.seen)
     return Lettering.from_mask(mask, [strip.box for strip in strips]).rejoined()
 
 
@@ -46,17 +47,20 @@ def choose_strips(pixels: np.ndarray, looks: list[Look]) -> list[Strip]:
         choice.consider(look)
     # Among real text, a second look would add mostly windows and railings, so there it may only mend unsure lines.
     unsure = [strip.box for strip in choice.evidence if strip.certainty < SURE]
-    if unsure or not choice.convincing:
-        found = _second_look(pixels)
-        choice.consider([pair for pair in found if not choice.convincing or any(map(pair[0].overlap, unsure))], DOUBT)
+    for area in GLANCES:
+        if not choice.convincing:
+            choice.consider(_second_look(pixels, area), DOUBT)
+        elif unsure:
+            choice.consider([pair for pair in _second_look(pixels, area) if any(map(pair[0].overlap, unsure))], DOUBT)
+        unsure = []
     strips = settled(pixels, list(choice.evidence)) if choice.convincing else []
     # What stays a short smudge however it is read is no text.
     return strips if any(s.certainty >= SMUDGE or s.box.length > 4 * s.box.height for s in strips) else []
 
 
-def _second_look(pixels: np.ndarray) -> Look:
+def _second_look(pixels: np.ndarray, area: int) -> Look:
     """Lines that a busy ground hides from the detector. It sees them once MaskNet has taken the ground away."""
-    cleaned = glance(pixels)
+    cleaned = glance(pixels, area)
     cleaned = resize(cleaned, scaled(cleaned.shape[::-1], 0.8))
     return detect_in(np.dstack([cleaned] * 3), len(cleaned) / len(pixels)) if cleaned.min() < 64 else []
 

@@ -17,12 +17,11 @@ from fontclipstyler_core.lettering.masknet import STRIDE, MaskNet
 from fontclipstyler_core.raster import resize, scaled
 
 STRIP_HEIGHTS = (64, 96, 128)  # those that MaskNet was trained on; the taller are for lines with detail to fill them
-GLANCE_PIXELS = 90_000
+ENLARGEMENTS = (1.33, 2.4)  # the most, at a first reading and at a close one
 MAX_STRIP_WIDTH = 4096
 MARGINS = (0.35, 0.08)  # along and across, in box heights; the detector's boxes are already loose
 DOUBTED = 2.8  # in logits below zero: a mark that MaskNet is surer than this about is an arrow or a logo
 EVEN = 10  # of 255: how much a plain ground varies
-CLUTTER = 0.3  # in logits: on a busy ground, what MaskNet is unsure of is more often not a stroke
 SNAP_ABOVE = 1.5  # photo pixels to a strip pixel; below it, MaskNet has seen all there is
 SNAP_WEIGHT = 10.0  # in logits: how far a pixel's own colour can overrule MaskNet
 
@@ -44,9 +43,9 @@ def _label(strip: np.ndarray) -> np.ndarray:
     return _masknet()(batch)[0, -1].cpu().numpy()
 
 
-def glance(pixels: np.ndarray) -> np.ndarray:
-    """(h, w) uint8: a small copy of the whole photo with only its large strokes, black on white."""
-    cells = scaled(pixels.shape[1::-1], (GLANCE_PIXELS / pixels[..., 0].size) ** 0.5 / STRIDE)
+def glance(pixels: np.ndarray, area: int) -> np.ndarray:
+    """(h, w) uint8: a copy of the whole photo, of about `area` pixels, with only its large strokes, black on white."""
+    cells = scaled(pixels.shape[1::-1], (area / pixels[..., 0].size) ** 0.5 / STRIDE)
     logits = _label(resize(pixels, (cells[0] * STRIDE, cells[1] * STRIDE)))
     return resize(
         (255 * (0.45 - logits / 3).clip(0, 1)).astype(np.uint8), scaled(pixels.shape[1::-1], len(logits) / len(pixels))
@@ -66,7 +65,8 @@ class Strip:
     def read(cls, pixels: np.ndarray, box: Box, *, closely: bool = False) -> "Strip":
         """From the whole photo's (H, W, 3) uint8 pixels."""
         outer = box.grown(MARGINS[0] * box.height, MARGINS[1] * box.height)
-        heights = [h for h in STRIP_HEIGHTS[: 2 + closely] if h == STRIP_HEIGHTS[0] or outer.height > 0.75 * h][-2:]
+        tallest = outer.height * ENLARGEMENTS[closely]
+        heights = [h for h in STRIP_HEIGHTS[: 2 + closely] if h <= max(tallest, STRIP_HEIGHTS[0])][-2:]
         scale = min(heights[-1] / outer.height, MAX_STRIP_WIDTH / outer.length)
         width = int(np.ceil(outer.length * scale / STRIDE)) * STRIDE
         strip = box.straightened(pixels, scale, (heights[-1], width))
@@ -133,10 +133,6 @@ class Strip:
         ground = self.pixels[cv2.dilate(self.logits, np.ones((7, 7), np.uint8)) < 0].astype(np.float32)
         return len(ground) > 0 and bool(np.median(np.abs(ground - np.median(ground, 0)).max(1)) > EVEN)
 
-    def pruned(self) -> "Strip":
-        """On a busy ground, without what MaskNet barely accepted."""
-        return replace(self, logits=self.logits - CLUTTER) if self.busy else self
-
     def completed(self) -> "Strip":
         """On an even ground, with the hairlines and bare stems that MaskNet doubted, but that have the ink's colour."""
         strokes, colours = self.logits > 0, self.pixels.astype(np.float32)
@@ -154,11 +150,12 @@ class Strip:
         )
         count, labels, stats, _ = cv2.connectedComponentsWithStats(like.view(np.uint8))
         _, top, _, height = cv2.boundingRect(strokes.view(np.uint8))
-        _, tops, widths, heights, areas = stats.T
+        lefts, tops, widths, heights, areas = stats.T
         suspected = np.bincount(labels.ravel(), self.logits.clip(-6, 1).ravel(), count) > -DOUBTED * areas
         in_line = (tops > max(top - 0.2 * height, 0)) & (tops + heights < min(top + 1.2 * height, len(strokes)))
         found = np.bincount(labels.ravel(), strokes.ravel(), count) > 0.6 * areas
-        letters = suspected & in_line & (areas > 3) & ((widths < 2 * height) | found)
+        cut = (lefts == 0) | (lefts + widths == strokes.shape[1])  # there is no telling what it is the end of
+        letters = suspected & in_line & (areas > 3) & ((widths < 2 * height) & ~cut | found)
         beside = cv2.dilate(strokes.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool) & (share < 0.5)
         added = ~beside & letters[np.asarray(labels, np.int32)] & like & (self.logits > -3 * DOUBTED)
         return replace(
