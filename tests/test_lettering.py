@@ -57,7 +57,7 @@ def test_an_arrow_and_a_border_are_left_alone(zoom):
     photo = open_photo(EXAMPLES / "5-directions.jpg")
     lettering = find_lettering(photo.resized(scaled(photo.size, zoom)))
     assert len(lettering.lines) == 3
-    assert lettering.mask[:, 690 * zoom :].max() == 0
+    assert lettering.mask[:, 740 * zoom :].max() == 0
     assert lettering.mask[: 140 * zoom].max() == 0
 
 

@@ -8,7 +8,7 @@ from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.lettering.box import Box
 from fontclipstyler_core.lettering.detection import Look, detect, detect_in
 from fontclipstyler_core.lettering.lines import Lettering, require_size
-from fontclipstyler_core.lettering.rereading import MIN_INK, SURE, read_closely, settled
+from fontclipstyler_core.lettering.rereading import DOUBTFUL, MIN_INK, SURE, read_closely, settled
 from fontclipstyler_core.lettering.strokes import Strip, glance
 from fontclipstyler_core.photo import Photo
 from fontclipstyler_core.raster import resize, scaled
@@ -18,7 +18,9 @@ SMALLEST_BOX = 9  # pixels; no strokes can be told apart in less
 # line needs less of it; and they matter most in a photo with no text, so the first line needs more than the others.
 EVIDENCE_IF_PROMINENT, EVIDENCE_FOR_FIRST, EVIDENCE_FOR_OTHERS = 0.2, 0.45, 0.26
 EVIDENCE_FOR_ONE = 0.5  # a single letter
+EVIDENCE_IN_CLUTTER = 0.3
 SMUDGE, BLOB = 0.5, 0.7  # MaskNet's certainty; the second is asked of a squat shape that fills the photo
+SPECK = 0.2  # of a box's height
 WORD = 2.2  # the length, in heights, from which a box holds several letters
 GLANCES = (90_000, 140_000)  # pixels in a second look; what is lost at one size often shows at another
 DOUBT = 0.05  # taken from the evidence of a box that MaskNet itself led the detector to
@@ -33,11 +35,22 @@ def find_lettering(photo: Photo, mask: np.ndarray | None = None) -> Lettering:
         if mask.mean() > 150 and mask.min() < 128 and min(mask[[0, -1]].mean(), mask[:, [0, -1]].mean()) > 240:
             raise UserError("The mask looks black on white. Invert it, so that the letters are white.")
     strips = choose_strips(photo.seen, detect(photo.seen))
-    if mask is None:
-        mask = np.zeros(photo.size[::-1], np.uint8)
-        for strip in strips:
-            strip.completed().draw(mask, photo.seen)
-    return Lettering.from_mask(mask, [strip.box for strip in strips]).rejoined()
+    boxes = [strip.box for strip in strips]
+    if mask is not None:
+        return Lettering.from_mask(mask, boxes).rejoined()
+    mask = np.zeros(photo.size[::-1], np.uint8)
+    for strip in strips:
+        strip.trusted().completed().draw(mask, photo.seen)
+    lines = Lettering.from_mask(mask, boxes).rejoined().lines
+    return Lettering.of(photo.size, [line for line in lines if not _is_speck(line.box, boxes)])
+
+
+def _is_speck(mark: Box, boxes: list[Box]) -> bool:
+    """Whether this is a small mark in a strip's margin, such as a bolt or the tail of an arrow."""
+    return not any(mark.overlap(box) > mark.area / 2 for box in boxes) and any(
+        max(mark.length, mark.height) < SPECK * box.height and mark.overlap(box.grown(box.height, box.height))
+        for box in boxes
+    )
 
 
 def choose_strips(pixels: np.ndarray, looks: list[Look]) -> list[Strip]:
@@ -53,7 +66,7 @@ def choose_strips(pixels: np.ndarray, looks: list[Look]) -> list[Strip]:
         elif unsure:
             choice.consider([pair for pair in _second_look(pixels, area) if any(map(pair[0].overlap, unsure))], DOUBT)
         unsure = []
-    strips = settled(pixels, list(choice.evidence)) if choice.convincing else []
+    strips = settled(pixels, choice.without_clutter()) if choice.convincing else []
     # What stays a short smudge however it is read is no text.
     return strips if any(s.certainty >= SMUDGE or s.box.length > 4 * s.box.height for s in strips) else []
 
@@ -85,6 +98,11 @@ class _Choice:
             strip = read_closely(self.pixels, box, score)
             if self._weigh(strip, evidence := score * strip.certainty - doubt):
                 self._add(strip, evidence, {s: area for s, area in shared.items() if s not in small})
+
+    def without_clutter(self) -> list[Strip]:
+        """Beside a sure line, what both models doubt on a busy ground is a part of that ground."""
+        least = EVIDENCE_IN_CLUTTER if any(strip.certainty >= SURE for strip in self.evidence) else 0
+        return [s for s, evidence in self.evidence.items() if evidence >= least or s.certainty > DOUBTFUL or not s.busy]
 
     def _is_line(self, strip: Strip, within: Box) -> bool:
         box = strip.box

@@ -22,6 +22,7 @@ MAX_STRIP_WIDTH = 4096
 MARGINS = (0.35, 0.08)  # along and across, in box heights; the detector's boxes are already loose
 DOUBTED = 2.8  # in logits below zero: a mark that MaskNet is surer than this about is an arrow or a logo
 EVEN = 10  # of 255: how much a plain ground varies
+BENEFIT = 0.3  # of the doubt, in logits
 SNAP_ABOVE = 1.5  # photo pixels to a strip pixel; below it, MaskNet has seen all there is
 SNAP_WEIGHT = 10.0  # in logits: how far a pixel's own colour can overrule MaskNet
 
@@ -132,6 +133,10 @@ class Strip:
         """Whether the ground is a picture rather than a sign."""
         ground = self.pixels[cv2.dilate(self.logits, np.ones((7, 7), np.uint8)) < 0].astype(np.float32)
         return len(ground) > 0 and bool(np.median(np.abs(ground - np.median(ground, 0)).max(1)) > EVEN)
+
+    def trusted(self) -> "Strip":
+        """On an even ground, where little else resembles a stroke, with what MaskNet barely rejected."""
+        return self if self.busy else replace(self, logits=self.logits + BENEFIT)
 
     def completed(self) -> "Strip":
         """On an even ground, with the hairlines and bare stems that MaskNet doubted, but that have the ink's colour."""
