@@ -47,10 +47,9 @@ def find_lettering(photo: Photo, mask: np.ndarray | None = None) -> Lettering:
 
 def _is_speck(mark: Box, boxes: list[Box]) -> bool:
     """Whether this is a small mark in a strip's margin, such as a bolt or the tail of an arrow."""
-    return not any(mark.overlap(box) > mark.area / 2 for box in boxes) and any(
-        max(mark.length, mark.height) < SPECK * box.height and mark.overlap(box.grown(box.height, box.height))
-        for box in boxes
-    )
+    heights = [box.height for box in boxes if mark.overlap(box.grown(box.height, box.height))]
+    small = max(mark.length, mark.height) < SPECK * min(heights, default=0)
+    return small and not any(mark.overlap(box) > mark.area / 2 for box in boxes)
 
 
 def choose_strips(pixels: np.ndarray, looks: list[Look]) -> list[Strip]:
