@@ -130,7 +130,7 @@ def train(options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("backgrounds", type=Path, help="a folder of JPEG photos without text")
-    parser.add_argument("--steps", type=int, default=31000)
+    parser.add_argument("--steps", type=int, default=54000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--start-from", type=Path, help="weights to train further")
     parser.add_argument("--workers", type=int, default=0, help="extra processes that make strips, for a GPU")
