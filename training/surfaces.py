@@ -153,15 +153,15 @@ class Surfaces:
         ink = self.colour(ground) * self.rng.choice([0.15, 0.15, 1])
         return Finish(ink, (self.size * self.rng.uniform(0.015, 0.045), self.colour(ink, contrast=0.55)))
 
-    def faded(self, ground: np.ndarray) -> Finish:
-        """Paint that the sun has bleached, or a sign in the shade on a bright day."""
+    def faded(self, ground: np.ndarray, left: tuple[float, float] = (0.25, 0.6)) -> Finish:
+        """Paint that the sun has bleached, or a sign in the shade. `left` bounds the share of its contrast."""
         tone = ground.mean((0, 1))
-        return Finish(tone + (self.colour(ground, contrast=0.35) - tone) * np.float32(self.rng.uniform(0.25, 0.6)))
+        return Finish(tone + (self.colour(ground, contrast=0.35) - tone) * np.float32(self.rng.uniform(*left)))
 
     def raised(self, ground: np.ndarray) -> Finish:
         """Letters on a wall, seen from below: their pale sides and their shadows show as much as their faces."""
         rng, tone = self.rng, ground.mean((0, 1))
-        face = tone + (self.colour(ground, contrast=0.35) - tone) * np.float32(rng.uniform(0.35, 1))
+        face = self.faded(ground, (0.35, 1)).fill
         x, y = (rng.normal(0, 0.035, 2) * self.size).tolist()
         sides = tone * rng.uniform(0.75, 1.1) + 0.1 * self.colour()
         shadow = (x * rng.uniform(0, 2), y * rng.uniform(1, 2), self.size * rng.uniform(0, 0.02), rng.uniform(0.1, 0.5))

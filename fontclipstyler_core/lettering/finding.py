@@ -59,12 +59,12 @@ def choose_strips(pixels: np.ndarray, looks: list[Look]) -> list[Strip]:
         choice.consider(look)
     # Among real text, a second look would add mostly windows and railings, so there it may only mend unsure lines.
     unsure = [strip.box for strip in choice.evidence if strip.certainty < SURE]
+    if choice.convincing and unsure:
+        found = _second_look(pixels, GLANCES[0])
+        choice.consider([pair for pair in found if any(map(pair[0].overlap, unsure))], DOUBT)
     for area in GLANCES:
         if not choice.convincing:
             choice.consider(_second_look(pixels, area), DOUBT)
-        elif unsure:
-            choice.consider([pair for pair in _second_look(pixels, area) if any(map(pair[0].overlap, unsure))], DOUBT)
-        unsure = []
     strips = settled(pixels, choice.without_clutter()) if choice.convincing else []
     # What stays a short smudge however it is read is no text.
     return strips if any(s.certainty >= SMUDGE or s.box.length > 4 * s.box.height for s in strips) else []
