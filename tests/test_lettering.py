@@ -193,3 +193,11 @@ def test_a_line_on_a_busy_ground_is_followed_past_a_box_that_cuts_it_short():
     (strip,) = settled(pixels, [Strip.read(pixels, Box(200, 200, 260, 95)).own_strokes()])
     strip.draw(mask := np.zeros_like(sign.mask), pixels)
     assert overlap(mask, sign.mask) > 0.9
+
+
+@pytest.mark.parametrize("words", [("GO", "ON"), ("NEW", "DEAL"), ("EAT", "OUT")])
+def test_large_lines_that_are_stacked_tightly_are_numbered_apart(words):
+    sign = make_sign([(word, 400, 172 + 215 * row, 280) for row, word in enumerate(words)], (800, 559), turn=-4)
+    lettering = find_lettering(sign.photo)
+    assert len(lettering.lines) == len(words)
+    assert all(overlap(lettering.select([k]).mask, mask) > 0.9 for k, mask in enumerate(sign.masks, 1))

@@ -56,6 +56,13 @@ class Box:
         """(N, 2) points as distances from the centre, along the line and across it."""
         return (points - (self.x, self.y)) @ self.axes.T
 
+    def holding(self, points: np.ndarray) -> "Box":
+        """The smallest box at this one's angle that holds (N, 2) points."""
+        local = self.local(points)
+        x, y = (local.min(0) + local.max(0)) / 2 @ self.axes + (self.x, self.y)
+        length, height = np.ptp(local, axis=0) + 1
+        return Box(x, y, length, height, self.angle)
+
     def grown(self, along: float, across: float) -> "Box":
         """With these margins on each side."""
         return replace(self, length=self.length + 2 * along, height=self.height + 2 * across)

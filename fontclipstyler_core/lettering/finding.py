@@ -9,6 +9,7 @@ from fontclipstyler_core.lettering.box import Box
 from fontclipstyler_core.lettering.detection import Look, detect, detect_in
 from fontclipstyler_core.lettering.lines import Lettering, require_size
 from fontclipstyler_core.lettering.rereading import DOUBTFUL, MIN_INK, SURE, read_closely, settled
+from fontclipstyler_core.lettering.rows import parted
 from fontclipstyler_core.lettering.strokes import Strip, glance
 from fontclipstyler_core.photo import Photo
 from fontclipstyler_core.raster import resize, scaled
@@ -34,15 +35,19 @@ def find_lettering(photo: Photo, mask: np.ndarray | None = None) -> Lettering:
             raise UserError("The mask is empty. Paint the letters white on black.")
         if mask.mean() > 150 and mask.min() < 128 and min(mask[[0, -1]].mean(), mask[:, [0, -1]].mean()) > 240:
             raise UserError("The mask looks black on white. Invert it, so that the letters are white.")
-    strips = choose_strips(photo.seen, detect(photo.seen))
+    looks = detect(photo.seen)
+    strips = choose_strips(photo.seen, looks)
     boxes = [strip.box for strip in strips]
+
+    def in_lines(mask: np.ndarray) -> Lettering:
+        return parted(Lettering.from_mask(mask, boxes), [box for look in looks for box, _ in look]).rejoined()
+
     if mask is not None:
-        return Lettering.from_mask(mask, boxes).rejoined()
+        return in_lines(mask)
     mask = np.zeros(photo.size[::-1], np.uint8)
     for strip in strips:
         strip.trusted().completed().draw(mask, photo.seen)
-    lines = Lettering.from_mask(mask, boxes).rejoined().lines
-    return Lettering.of(photo.size, [line for line in lines if not _is_speck(line.box, boxes)])
+    return Lettering.of(photo.size, [line for line in in_lines(mask).lines if not _is_speck(line.box, boxes)])
 
 
 def _is_speck(mark: Box, boxes: list[Box]) -> bool:

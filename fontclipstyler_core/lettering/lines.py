@@ -31,17 +31,15 @@ class Line:
         solid = (strokes > 127).view(np.uint8)
         contours, _ = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
         points = np.concatenate(contours)[:, 0]
-        frame = Box(0, 0, 0, 0, Box.around(points).angle if angle is None else angle)
-        local = frame.local(points)
-        x, y = (local.min(0) + local.max(0)) / 2 @ frame.axes + (left, top)
-        length, across = np.ptp(local, axis=0) + 1
+        box = Box(0, 0, 0, 0, Box.around(points).angle if angle is None else angle).holding(points)
+        local = box.local(points)
         stroke_width = 2 * cv2.countNonZero(solid) / max(2.0, len(points))
         # The box of a curved line, or of several lines in one, is taller than their letters.
-        stretch = (local[:, 0] - local[:, 0].min()) // across
+        stretch = (local[:, 0] - local[:, 0].min()) // box.height
         extents = [np.ptp(local[stretch == k, 1]) + 1 for k in np.unique(stretch)]
         largest_stroke = max(max(cv2.minAreaRect(contour)[1]) + 1 for contour in contours)
         height = min(max(extents), 1.5 * largest_stroke, SLENDEREST * stroke_width)
-        return cls(Box(x, y, length, across, frame.angle), left, top, strokes, float(height), stroke_width)
+        return cls(box.moved(left, top), left, top, strokes, float(height), stroke_width)
 
     @classmethod
     def joined(cls, lines: Sequence["Line"]) -> "Line":
