@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 
 from benchmarks.scenes import packaged_photos
+from training.pictograms import PICTOGRAMS, icons_in
 from training.scenes import Finish, letter
-from training.strips import make_strip
-from training.typefaces import PICTOGRAMS, choose_typeface, icons_in, installed
+from training.strips import crisp, make_strip
+from training.typefaces import choose_typeface, installed
 from training.wording import SCRIPTS
 
 needs_fonts = pytest.mark.skipif(
@@ -21,6 +22,11 @@ def test_an_outline_counts_as_stroke_and_a_shadow_does_not():
     picture, strokes = letter(white, ink, Finish(np.array([1, 0, 0]), (2, np.array([0, 0, 1])), shadow=(8, 8, 0, 0.5)))
     assert (picture[15, 20].tolist(), strokes[15, 20]) == ([0, 0, 1], 1)
     assert (picture[26, 26].tolist(), strokes[26, 26]) == ([0.5] * 3, 0)
+
+
+def test_a_stroke_or_a_gap_thinner_than_a_pixel_counts_and_an_edge_stays_put():
+    row = np.array([[0, 0, 0.3, 0, 0, 0.4, 1, 1, 0.7, 1, 1]], np.float32)
+    assert (crisp(row) > 0.5).tolist() == [[0, 0, 1, 0, 0, 0, 1, 1, 0, 1, 1]]
 
 
 @needs_fonts

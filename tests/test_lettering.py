@@ -5,6 +5,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from skimage import data
+from skimage.morphology import skeletonize
 
 from fontclipstyler_core import (
     Lettering,
@@ -201,3 +202,26 @@ def test_large_lines_that_are_stacked_tightly_are_numbered_apart(words):
     lettering = find_lettering(sign.photo)
     assert len(lettering.lines) == len(words)
     assert all(overlap(lettering.select([k]).mask, mask) > 0.9 for k, mask in enumerate(sign.masks, 1))
+
+
+def test_large_kanji_with_a_gap_at_the_waist_stay_one_line():
+    blank = Photo(np.full((3000, 4000, 3), 230, np.uint8))
+    assert len(find_lettering(write(blank, "雷雲星空", (300, 1270, 2100, 1730)).picture).lines) == 1
+
+
+def test_a_logo_in_line_with_the_letters_is_left_alone():
+    sign = make_sign((("CITY PARK", 440, 150, 90),), (760, 300), (200, 40, 40), (190, 205, 200))
+    pixels, x = sign.photo.pixels.copy(), np.arange(115, 186)
+    cv2.circle(pixels, (150, 150), 42, (70, 90, 190), cv2.FILLED, cv2.LINE_AA)
+    wave = np.stack([x, 150 + 14 * np.sin((x - 150) / 13)], 1).astype(np.int32)
+    cv2.polylines(pixels, [wave], False, (245, 245, 245), 9, cv2.LINE_AA)
+    mask = find_lettering(Photo(pixels)).mask
+    assert overlap(mask, sign.mask) > 0.9 and not mask[:, :195].any()
+
+
+@pytest.mark.parametrize("word", ["MAIL", "BEEF", "WAVE"])
+def test_large_letters_that_are_all_hairline_are_found(word):
+    drawn = make_sign(((word, 600, 250, 330),), (1200, 500)).mask > 127
+    thin = cv2.dilate(skeletonize(drawn) * np.uint8(255), np.ones((4, 4)))
+    mask = find_lettering(Photo(np.where(thin[..., None] > 0, np.uint8(25), np.uint8((205, 195, 175))))).mask
+    assert np.mean(mask[thin > 0] > 127) > 0.85 and not mask[distance_from(thin) > 4].any()

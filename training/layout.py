@@ -1,9 +1,13 @@
 """Where things lie in a synthetic strip, and the ink of its lines of text."""
 
+from typing import Literal
+
 import cv2
 import numpy as np
 from numpy.random import Generator
 
+from fontclipstyler_core.raster import blur, distance_from
+from training.scenes import noise
 from training.surfaces import Surfaces
 from training.typefaces import choose_typeface, set_line
 from training.wording import SCRIPTS, Script, make_up_text
@@ -13,14 +17,46 @@ SUPERSAMPLING = 2
 SCENE_HEIGHT = 128  # strips this tall also stand for parts of a whole photo
 SHARES = np.array([script.share for script in SCRIPTS.values()])
 
+Weight = Literal["any", "light", "serif", "carved", "heavy", "swollen"]
+EMBOLDENING = {
+    "any": (0, 0, 0, 0, 0, 0, 1, 2, 3),
+    "heavy": (1, 2, 3, 3),
+    "swollen": (0, 1),
+    "carved": (0, 1, 2),
+}  # pixels
+CANDIDATES = {"light": 30, "serif": 5}  # typefaces drawn, of which the most suitable is used
 
-def random_line(script: Script, length: int, rng: Generator, *, heavy: bool) -> np.ndarray:
+
+def swollen(ink: np.ndarray, by: int, slit: int) -> np.ndarray:
+    """Strokes widened until only slits are left between them, as on lanterns and sumo banners."""
+    distance = distance_from(cv2.resize(np.pad(ink, by + 1), None, fx=2, fy=2) > 127) / 2
+    between = (np.hypot(*np.gradient(blur(distance, 1.5))) < 0.22) & (distance > 0.7)  # the ridge of each gap
+    slits = cv2.dilate(between.view(np.uint8), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (slit, slit)))
+    return (blur(((distance < by) & (slits == 0)).astype(np.float32), 1.5) > 0.5) * np.uint8(255)
+
+
+def by_hand(ink: np.ndarray, rng: Generator) -> np.ndarray:
+    """Pulled out of shape, or all that is in no font would be taken for a drawing."""
+    ink, reach = np.pad(ink, 4), rng.uniform(18, 45)
+    places = np.indices(ink.shape, np.float32)
+    y, x = (plane + noise(ink.shape, rng, reach) * np.float32(reach * rng.uniform(0.04, 0.11)) for plane in places)
+    return cv2.remap(ink, x, y, cv2.INTER_LINEAR)
+
+
+def random_line(script: Script, length: int, rng: Generator, weight: Weight) -> np.ndarray:
     """Ink of a made-up line. A vertical one is laid on its side, as it is when cut from a photo."""
-    vertical = not script.joined and rng.random() < (0.3 if script.square else 0.03)
+    vertical = not script.joined and rng.random() < ((0.6 if weight == "swollen" else 0.3) if script.square else 0.03)
     tracking = 0 if script.joined or rng.random() < 0.65 else rng.uniform(-0.08, 0.8) ** 3 + rng.uniform(-0.06, 0.2)
-    font = choose_typeface(script, rng).at(TYPE_SIZE)
-    embolden = int(rng.choice([1, 2, 3, 3] if heavy else [0, 0, 0, 0, 0, 0, 1, 2, 3 if script.square else 4]))
+    if weight == "carved" and not script.joined:
+        tracking = rng.uniform(0, 0.5)
+    faces = [choose_typeface(script, rng) for _ in range(CANDIDATES.get(weight, 1))]
+    font = max(faces, key=lambda face: face.serif if weight == "serif" else -face.weight).at(TYPE_SIZE)
+    embolden = int(rng.choice(EMBOLDENING.get(weight, (0,))))
     ink = set_line(make_up_text(script, length, rng), font, tracking=tracking, vertical=vertical, embolden=embolden)
+    if rng.random() < (0.6 if weight == "carved" else 0.12):
+        ink = by_hand(ink, rng)
+    if weight == "swollen" and ink.shape[0] > TYPE_SIZE / 4:
+        ink = swollen(ink, int(rng.integers(3, 9)), int(rng.integers(2, 5)))
     return np.ascontiguousarray(np.rot90(ink)) if vertical else ink
 
 
@@ -46,7 +82,7 @@ class Layout:
         self.left = self.size * rng.uniform(-1, 2 if self.loose else 0.9)
         self.surfaces = Surfaces(shape, self.size, backgrounds, rng)
         self.script = list(SCRIPTS.values())[rng.choice(len(SHARES), p=SHARES / SHARES.sum())]
-        self.heavy = False  # whether the strokes are swollen, as a brush makes them
+        self.weight: Weight = "any"
 
         y, x = np.indices((self.height * SUPERSAMPLING, self.width * SUPERSAMPLING), np.float32)
         middle_y, middle_x = y.shape[0] / 2, y.shape[1] / 2
@@ -68,7 +104,7 @@ class Layout:
     def line(self, canvas: np.ndarray, left: float, top: float, size: float, *, short: bool = False) -> float:
         enough = int(self.width / size * (1 if self.script.square else 1.6)) + 1
         length = int(self.rng.choice([1, 1, 2, 2, 3, 4])) if short else min(enough, 14)
-        ink = random_line(self.script, length, self.rng, heavy=self.heavy)
+        ink = random_line(self.script, length, self.rng, self.weight)
         if ink.shape[0] < TYPE_SIZE / 4:  # a lone dash would be scaled into a slab
             return 0
         return stamp(canvas, ink, left, top, size, float(np.exp(self.rng.normal(0, 0.2))))
@@ -85,10 +121,12 @@ class Layout:
         else:
             cv2.rectangle(canvas, (x0, y0), (x1, y1), 255, thickness)
 
-    def text(self) -> tuple[np.ndarray, float]:
+    def text(self, *, indented: bool) -> tuple[np.ndarray, float]:
         """The line's ink, and where it ends."""
         rng, canvas, short = self.rng, self.blank(), self.rng.random() < 0.4
-        if short or rng.random() < 0.2:  # which leaves room for a logo
+        if indented:  # which leaves room for a logo
+            self.left = min(self.size * rng.uniform(1.3, 2.4), 0.55 * self.width)
+        elif short or rng.random() < 0.2:
             self.left = rng.uniform(0.2 * self.size, 0.35 * self.width)
         right = self.left + self.line(canvas, self.left, self.top, self.size, short=short)
         if short and rng.random() < 0.4:  # a word in another font: or all that follows a gap is taken for a logo

@@ -3,12 +3,14 @@
 Each takes the sign so far, the x where its line of text ends, and the letters' finish.
 """
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from training.layout import SUPERSAMPLING, TYPE_SIZE, Layout, stamp
+from training.pictograms import badge, drawing, pictogram
 from training.scenes import Finish, cover, letter
-from training.typefaces import pictogram
 
 
 def _drawn(layout: Layout, sign: np.ndarray, canvas: np.ndarray, finish: Finish, alike: float) -> np.ndarray:
@@ -39,20 +41,50 @@ def bulbs(layout: Layout, sign: np.ndarray, right: float, finish: Finish) -> np.
     return _drawn(layout, sign, canvas, finish, 0.4)
 
 
-def icons(layout: Layout, sign: np.ndarray, right: float, finish: Finish) -> np.ndarray:
-    """An arrow, a pictogram or a logo, before the line or after it."""
-    rng, canvas, size = layout.rng, layout.blank(), layout.size
+def rails(layout: Layout, sign: np.ndarray, right: float, finish: Finish) -> np.ndarray:
+    """Slats, struts or rings behind the letters, of nearly their colour."""
+    rng, canvas, size = layout.rng, layout.blank(), layout.size * SUPERSAMPLING
+    thickness, (height, width) = int(size * rng.uniform(0.02, 0.09)) + 1, canvas.shape
+    if rng.random() < 0.5:
+        for y in np.arange(rng.uniform(0, size / 2), height, size * rng.uniform(0.4, 1)):
+            cv2.line(canvas, (0, int(y)), (width, int(y)), 255, thickness)
+    else:
+        centre = rng.uniform(0.2, 0.8, 2) * (width, height)
+        for radius, turn in rng.uniform((0.7, 0), (3, 6.3), (rng.integers(1, 4), 2)):
+            cv2.circle(canvas, centre.astype(int).tolist(), int(radius * size), 255, thickness)
+            end = centre + width * np.array([np.cos(turn), np.sin(turn)])
+            cv2.line(canvas, centre.astype(int).tolist(), end.astype(int).tolist(), 255, thickness)
+    return cover(sign, layout.bent(canvas) * rng.uniform(0.5, 0.95), finish.fill)
+
+
+def logo(layout: Layout, sign: np.ndarray, finish: Finish, left: float, width: float) -> np.ndarray:
+    """An arrow, a pictogram, a badge or a drawing, level with the text and at most this wide."""
+    rng, kind = layout.rng, layout.rng.random()
+
+    def placed(ink: np.ndarray) -> np.ndarray:
+        canvas, height = layout.blank(), min(width * ink.shape[0] / ink.shape[1], 1.35 * layout.size)
+        stamp(canvas, np.ascontiguousarray(ink), left, layout.top + (layout.size - height) / 2, height)
+        return canvas
+
+    if kind < 0.14:
+        planes = np.dstack([layout.bent(placed(plane)) for plane in drawing(rng).transpose(2, 0, 1)])
+        return cover(sign, planes[..., 3], planes[..., rng.permutation(3)])
+    if kind < 0.4:
+        plate, device = map(placed, badge(rng, TYPE_SIZE))
+        paint = layout.surfaces.colour()
+        sign = letter(sign, layout.bent(plate), replace(finish, fill=paint) if rng.random() < 0.5 else Finish(paint))[0]
+        return cover(sign, layout.bent(device), layout.surfaces.colour(paint))
+    return _drawn(layout, sign, placed(pictogram(rng, TYPE_SIZE)), finish, 0.55)
+
+
+def logos(layout: Layout, sign: np.ndarray, right: float, finish: Finish) -> np.ndarray:
+    """Before the line or after it."""
+    rng, size = layout.rng, layout.size
     if right < layout.left + 1.2 * size:  # beside a single letter, nothing tells which is which
         return sign
     for before in (True, False):
-        icon, height, gap = pictogram(rng, TYPE_SIZE), size * rng.uniform(0.8, 1.35), size * rng.uniform(0.15, 0.9)
-        left = layout.left - gap - height * icon.shape[1] / icon.shape[0] if before else right + gap
-        if rng.random() < 0.85:
-            stamp(canvas, icon, left, layout.top + (size - height) / 2, height)
-    if not canvas.any():
-        return sign
-    if rng.random() < 0.4:  # in two colours
-        outlines, _ = cv2.findContours(canvas // 128, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        solid = cv2.fillPoly(layout.blank(), [cv2.convexHull(outline) for outline in outlines], 255)
-        sign = cover(sign, layout.bent(solid), layout.surfaces.colour())
-    return _drawn(layout, sign, canvas, finish, 0.4)
+        width, gap = size * rng.uniform(0.8, 1.5), size * rng.uniform(0.1, 0.7)
+        left = layout.left - gap - width if before else right + gap
+        if rng.random() < 0.85 and -width < left < layout.width:
+            sign = logo(layout, sign, finish, left, width)
+    return sign

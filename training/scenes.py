@@ -96,6 +96,15 @@ def glare(picture: np.ndarray, rng: Generator, size: float) -> np.ndarray:
     return cover(picture, np.clip(veil * rng.uniform(0.2, 0.6), 0, rng.uniform(0.3, 0.75)), np.ones(3, np.float32))
 
 
+def flash(picture: np.ndarray, rng: Generator, size: float) -> np.ndarray:
+    """A lamp or the sky, mirrored in a glossy sign: one patch, which sparkles with the surface's grain."""
+    y, x = ((np.arange(side) - rng.random() * side) / (size * rng.uniform(0.6, 2.5)) for side in picture.shape[:2])
+    patch = np.exp(-(y[:, None] ** 2) - x**2)
+    grain = 1 + noise(picture.shape, rng, *rng.uniform(1, 3.5, 2)) * rng.uniform(0, 0.3)
+    veil = np.clip(patch * grain * rng.uniform(0.5, 0.95), 0, 0.92).astype(np.float32)
+    return cover(picture, veil, rng.uniform(0.75, 1, 3).astype(np.float32))
+
+
 def photograph(
     picture: np.ndarray, rng: Generator, *, zoom: float, softness: float, sharpen: float, grain: float, quality: int
 ) -> np.ndarray:

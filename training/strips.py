@@ -8,24 +8,27 @@ from numpy.random import Generator
 
 from fontclipstyler_core.raster import blur
 from training.clutter import emblem, facade, heap
-from training.layout import SUPERSAMPLING, TYPE_SIZE, Layout, stamp
-from training.ornaments import bulbs, frame, icons
-from training.scenes import Finish, cover, glare, grow, letter, noise, photograph, ramp, shade
-from training.typefaces import pictogram
+from training.layout import SUPERSAMPLING, Layout, stamp
+from training.ornaments import bulbs, frame, logo, logos, rails
+from training.scenes import Finish, cover, flash, glare, grow, letter, noise, photograph, ramp, shade
 from training.wording import SCRIPTS
 
 # "overlaid" is the hardest: letters of changing colours straight on a busy picture, with shadow and shade.
+# "branded" is a made sign with a logo.
 KINDS = {
-    "made": 0.33,
-    "overlaid": 0.34,
+    "made": 0.2,
+    "branded": 0.08,
+    "gilded": 0.05,
+    "overlaid": 0.29,
     "faded": 0.03,
     "raised": 0.08,
-    "plain": 0.03,
+    "plain": 0.07,
     "neon": 0.08,
     "backlit": 0.03,
-    "painted": 0.06,
+    "painted": 0.07,
     "embossed": 0.02,
 }
+FAINTEST = 0.35  # the coverage from which a hairline or a slit counts in full
 CROWDED = 0.015  # an outline that closes gaps of this share of the ink is left out of the mask altogether
 
 
@@ -36,15 +39,31 @@ def closed_gaps(ink: np.ndarray, outline: float) -> np.ndarray:
     return (distance - 0.4 * widest).clip(0, 1) * (outline + 2 - widest).clip(0, 1)
 
 
+def crisp(strokes: np.ndarray) -> np.ndarray:
+    """Thinner than a pixel, a stroke is still a stroke, and a gap a gap: a large, light letter is all hairlines."""
+    around = np.ones((3, 3), np.uint8)
+    least, most = cv2.erode(strokes, around).clip(0, 1 - FAINTEST), cv2.dilate(strokes, around).clip(FAINTEST, 1)
+    return np.clip(0.5 + (strokes - (least + most) / 2) / np.maximum(most - least, FAINTEST), 0, 1)
+
+
 class Strip(Layout):
     """One strip in the making."""
 
     def __init__(self, shape: tuple[int, int], backgrounds: list[np.ndarray], rng: Generator) -> None:
         super().__init__(shape, backgrounds, rng)
         self.kind = rng.choice(list(KINDS), p=list(KINDS.values()))
-        self.heavy = self.kind == "painted"
-        if self.kind in ("painted", "raised") and rng.random() < 0.4:  # the denser the script, the harder these are
-            self.script = SCRIPTS["Chinese"]
+        if self.kind == "painted":
+            self.weight = "swollen" if rng.random() < 0.45 else "heavy"
+        elif self.kind in ("raised", "faded") and rng.random() < 0.6:
+            self.weight = "serif"
+        elif self.kind == "gilded":
+            self.weight = "carved"
+        elif rng.random() < {"plain": 0.65, "made": 0.08}.get(self.kind, 0) and not self.loose:
+            self.weight = "light"
+        if (
+            self.kind in ("painted", "raised", "gilded") and rng.random() < 0.5
+        ):  # the denser the script, the harder these are
+            self.script = SCRIPTS[rng.choice(["Chinese", "Chinese", "Japanese"])]
 
     def scenery(self, farthest: float = 4) -> np.ndarray:
         """A busy picture. There are few photos to cut from, so they are recoloured and joined."""
@@ -62,7 +81,7 @@ class Strip(Layout):
     def ground(self, right: float) -> np.ndarray:
         """The sign, and whatever is seen beyond its edge."""
         ground = self.sign = self.surfaces.ground()
-        if self.kind in ("faded", "raised"):
+        if self.kind in ("faded", "raised", "branded", "gilded"):
             ground = self.sign = 0.2 * ground + 0.8 * self.surfaces.colour()
         if self.rng.random() < (0.7 if self.loose else 0.4):
             plate = self.blank()
@@ -92,18 +111,27 @@ class Strip(Layout):
         if kind == 1:
             shape[:: rng.integers(9, 30)] = shape[:, :: rng.integers(9, 30)] = 0
         gap = self.size * rng.uniform(0.1, 0.7)
-        if rng.random() < 0.45:  # one icon alone
-            left, kind, gap = (self.width - self.size) * rng.uniform(0.2, 0.6), 2, self.width
+        if kind == 2 or rng.random() < 0.4:
+            self.left, width = (self.width - self.size) * rng.uniform(0.1, 0.5), self.size * rng.uniform(0.9, 1.5)
+            lefts = self.left + (width + gap / 2) * np.arange(rng.choice([1, 1, 1, 1, 1, 2]))
+            picture = self.ground(lefts[-1] + width)
+            finish = self.surfaces.finish(self.sign, self.bent(canvas))
+            for left in lefts:
+                picture = logo(self, picture, finish, left, width)
+            return picture
         while left < self.width:
-            left += gap + stamp(canvas, pictogram(rng, TYPE_SIZE) if kind == 2 else shape, left, self.top, self.size)
+            left += gap + stamp(canvas, shape, left, self.top, self.size)
         ground, ink = self.ground(left), self.bent(canvas)
         return letter(ground, ink, self.surfaces.finish(self.sign, ink))[0]
 
     def lettered(self) -> tuple[np.ndarray, np.ndarray]:
         rng, surfaces = self.rng, self.surfaces
-        ink, right = self.text() if rng.random() > 0.02 else (self.bent(self.blank()), self.left)
+        ink, right = (
+            self.text(indented=self.kind == "branded") if rng.random() > 0.02 else (self.bent(self.blank()), self.left)
+        )
         if self.kind == "plain":
             ground = np.broadcast_to(surfaces.colour(), (*ink.shape, 3))
+            ink = np.maximum(ink, self.neighbours()) if rng.random() < 0.5 else ink
             return letter(ground, ink, Finish(surfaces.colour(ground, contrast=0.3)))
         if self.kind == "overlaid":
             ground = self.scenery()
@@ -122,9 +150,8 @@ class Strip(Layout):
             ground, finish = ground * rng.uniform(0.2, 0.8), surfaces.backlit()
         elif self.kind == "painted":
             finish = surfaces.painted(self.sign)
-            if rng.random() < 0.5:  # swollen until only slits are left between the strokes
-                swell = self.size * rng.uniform(0.01, 0.04)
-                ink = np.maximum(ink, np.minimum(grow(ink, swell), 1 - closed_gaps(ink, swell)))
+        elif self.kind == "gilded":
+            finish = surfaces.gilded(self.sign, ink)
         elif self.kind == "faded":
             finish = surfaces.faded(self.sign)
         elif self.kind == "raised":
@@ -134,8 +161,8 @@ class Strip(Layout):
         else:
             finish = surfaces.finish(self.sign, ink)
 
-        for add, chance in ((frame, 0.3), (bulbs, 0.5 if self.kind == "neon" else 0.05), (icons, 0.7)):
-            if rng.random() < chance:
+        for add, chance in ((frame, 0.3), (bulbs, 0.5 if self.kind == "neon" else 0.05), (rails, 0.07), (logos, 0.75)):
+            if rng.random() < chance or (add is logos and self.kind == "branded"):
                 ground = add(self, ground, right, finish)
         others = self.neighbours() if rng.random() < 0.45 else np.zeros_like(ink)
         if others.any() and rng.random() < 0.5:
@@ -161,10 +188,14 @@ class Strip(Layout):
 
     def weathered(self, picture: np.ndarray) -> np.ndarray:
         rng = self.rng
+        if self.kind == "plain" and rng.random() < 0.4:  # a poster's own file
+            return (picture * 255).astype(np.uint8)
         if rng.random() < 0.12:  # dirt and flaking paint
             stains = noise(picture.shape, rng, rng.uniform(1.5, 5)) + noise(picture.shape, rng, self.size / 2) * 0.7
             picture = cover(picture, np.clip(stains - rng.uniform(1, 2), 0, 0.8), self.surfaces.colour())
-        if rng.random() < 0.12:  # ribs, joints and weave that run through the letters too
+        if rng.random() < (
+            0.4 if self.kind == "painted" else 0.12
+        ):  # ribs, joints and weave that run through the letters too
             picture = picture * (1 + self.surfaces.pattern() * rng.uniform(0.05, 0.3))[..., None]
         if rng.random() < 0.06:
             picture = cover(picture, self.wires(), self.surfaces.colour())
@@ -172,8 +203,10 @@ class Strip(Layout):
             picture = np.clip(picture + blur(picture**2, self.size * 0.04) * rng.uniform(0.2, 0.9), 0, 1)
         if rng.random() < (0.8 if self.kind == "overlaid" else 0.3):
             picture = shade(picture, rng, self.size)
-        if rng.random() < 0.15:
+        if rng.random() < 0.13:
             picture = glare(picture, rng, self.size)
+        if rng.random() < (0.03 if self.kind in ("overlaid", "faded", "raised") else 0.16):
+            picture = flash(picture, rng, self.size)
         if rng.random() < 0.2:  # dusk and haze
             contrast = rng.uniform(0.3, 1)
             picture = picture * contrast + (1 - contrast) * rng.random()
@@ -192,9 +225,9 @@ class Strip(Layout):
 def make_strip(shape: tuple[int, int], backgrounds: list[np.ndarray], rng: Generator) -> np.ndarray:
     """(H, W, 4) uint8: the picture, and the true mask as its fourth channel."""
     strip = Strip(shape, backgrounds, rng)
-    if rng.random() < 0.11:  # one of the detector's false alarms
-        picture, strokes = strip.scenery(9) if rng.random() < 0.65 else strip.row_of_things(), np.zeros(shape)
+    if rng.random() < 0.12:  # one of the detector's false alarms
+        picture, strokes = strip.scenery(9) if rng.random() < 0.6 else strip.row_of_things(), np.zeros(shape)
     else:
         picture, strokes = strip.lettered()
-    planes = np.dstack([strip.weathered(picture), (strokes * 255).astype(np.uint8)])
+    planes = np.dstack([strip.weathered(picture), (crisp(strokes) * 255).astype(np.uint8)])
     return np.rot90(planes, -1) if strip.loose and shape[0] == shape[1] and rng.random() < 0.25 else planes

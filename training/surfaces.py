@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
+from fontclipstyler_core.raster import blur
 from training.scenes import Finish, Paint, cover, noise, ramp
 
 LUMA = np.array([0.3, 0.55, 0.15], np.float32)
@@ -137,6 +138,20 @@ class Surfaces:
         shadow = (x * self.size * 0.03, y * self.size * 0.03, self.size * 0.02, self.rng.uniform(0.2, 0.7))
         bevel = (self.size * self.rng.uniform(0.015, 0.04), x * 0.45, y * 0.45)
         return Finish(ground * self.rng.uniform(0.75, 1.25), bevel=bevel, shadow=shadow)
+
+    def gilded(self, ground: np.ndarray, ink: np.ndarray) -> Finish:
+        """Rounded letters of gold or chrome, which mirror the light in streaks and darken at their edges."""
+        rng, metal = self.rng, self.colour(ground, contrast=0.25)
+        down, across = np.gradient(blur(ink, self.size * rng.uniform(0.012, 0.04)))
+        angle = rng.uniform(0, 6.3)
+        facing = across * float(np.cos(angle)) + down * float(np.sin(angle))
+        facing = facing / (np.abs(facing).max() + 1e-6) + 0.3 * noise(
+            self.shape, rng, self.size * rng.uniform(0.1, 0.4)
+        )
+        sheen = np.sin(facing * rng.uniform(1.5, 7) + rng.uniform(0, 6.3)) * rng.uniform(0.3, 0.8)
+        fill = cover(metal * (1 + sheen.clip(None, 0))[..., None], sheen.clip(0) ** 1.5, np.ones(3, np.float32))
+        x, y = rng.normal(0, 0.025, 2) * self.size
+        return Finish(fill, shadow=(x, y, self.size * 0.015, rng.uniform(0.3, 0.9)))
 
     def light(self) -> np.ndarray:
         light = self.rng.beta(0.5, 0.5, 3).astype(np.float32) + 0.01

@@ -27,9 +27,10 @@ from training.strips import make_strip
 from training.surfaces import load_backgrounds
 
 # Height, width and batch size. The low strips are cheap; the tall ones teach large letters and dense kanji.
-BATCHES = ((64, 240, 12), (96, 224, 9), (128, 240, 6), (64, 240, 12), (96, 224, 9), (128, 128, 9), (128, 240, 6))
+BATCHES = ((64, 240, 12), (96, 224, 9), (128, 256, 6), (64, 480, 6), (96, 352, 6), (128, 128, 9), (128, 256, 6))
 REUSE = 3  # a strip costs about as much to make as to learn from, so each is shown again in other colours
 POOL = 4000  # strips of each shape kept for that
+DETAIL = 3  # extra weight on strokes and gaps under 3 px, which cost little area but make the letter
 GENTLER = 0.4  # of the learning rate, for weights that are only being refined
 
 
@@ -76,13 +77,20 @@ class Muon(torch.optim.Optimizer):
                 kernel.mul_(1 - 0.02 * group["lr"]).sub_(update.reshape(kernel.shape), alpha=group["lr"])
 
 
-def stroke_loss(logits: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
+def emphasis(masks: Tensor) -> Tensor:
+    """(N, H, W) uint8 masks to (N, 1, H, W) weights for the loss."""
+    stacked, square = masks.flatten(0, 1).numpy(), np.ones((3, 3), np.uint8)
+    thin, narrow = (cv2.morphologyEx(stacked, kind, square) / 255 for kind in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT))
+    return torch.from_numpy(1 + DETAIL * (thin + narrow)).float().reshape(masks.shape)[:, None]
+
+
+def stroke_loss(logits: Tensor, truth: Tensor, weights: Tensor) -> tuple[Tensor, Tensor]:
     """Cross-entropy plus a soft Dice loss, so that thin letters count as much as fat ones; and the mean IoU."""
     chance, pixels = logits.sigmoid(), (1, 2, 3)
     dice = (chance - truth).square().sum(pixels) / ((chance.square() + truth.square()).sum(pixels) + 200)
     found, true = logits > 0, truth > 0.5
     overlap = ((found & true).sum(pixels) + 1) / ((found | true).sum(pixels) + 1)
-    return F.binary_cross_entropy_with_logits(logits, truth) + dice.mean(), overlap.mean()
+    return F.binary_cross_entropy_with_logits(logits, truth, weights) + dice.mean(), overlap.mean()
 
 
 def train(options: argparse.Namespace) -> None:
@@ -92,7 +100,7 @@ def train(options: argparse.Namespace) -> None:
     network = MaskNet().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     if options.start_from:
         network.load_state_dict(load_file(options.start_from))
-    kernels = [p for p in network.parameters() if p.ndim == 4 and min(p.shape[:2]) > 4]
+    kernels = [p for p in network.parameters() if p.ndim > 1 and min(p.shape[:2]) > 4]
     others = [p for p in network.parameters() if not any(p is kernel for kernel in kernels)]
     optimisers = [Muon(kernels, 0.012), torch.optim.AdamW(others, 3e-3, betas=(0.9, 0.98), weight_decay=0.01)]
     parts, first = [network, *optimisers], 0
@@ -109,7 +117,8 @@ def train(options: argparse.Namespace) -> None:
         planes = batch.to(device).permute(0, 3, 1, 2) / 255
         with torch.autocast(device.type, torch.bfloat16, enabled=fastest_format() == "bfloat16"):
             answers = shared(planes[:, :3]).float().chunk(2, 1)
-        (first_loss, first_overlap), (loss, overlap) = (stroke_loss(answer, planes[:, 3:]) for answer in answers)
+        truth = planes[:, 3:], emphasis(batch[..., 3].contiguous()).to(device)
+        (first_loss, first_overlap), (loss, overlap) = (stroke_loss(answer, *truth) for answer in answers)
         network.zero_grad()
         (loss + 0.3 * first_loss).backward()
         for optimiser in optimisers:
@@ -130,7 +139,7 @@ def train(options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("backgrounds", type=Path, help="a folder of JPEG photos without text")
-    parser.add_argument("--steps", type=int, default=54000)
+    parser.add_argument("--steps", type=int, default=73000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--start-from", type=Path, help="weights to train further")
     parser.add_argument("--workers", type=int, default=0, help="extra processes that make strips, for a GPU")

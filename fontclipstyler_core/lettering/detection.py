@@ -16,7 +16,7 @@ MAX_ENLARGEMENT = 2.0
 COARSER = 3.0  # each further look is this many times smaller on a side
 SMALLEST_SIDE = 64
 MAX_SIDE = 8192
-TILE = 24  # cells of the grid
+TILE, UNTILED = 24, 36  # cells of the grid: in a tile, and the most that are not tiled
 TALLEST = 140  # pixels of a look: taller lines come out in pieces, cut at the tiles' seams or between letters
 BLANK = 12  # a cell with no edge stronger than this, of 255, holds no text
 
@@ -55,7 +55,7 @@ def _chance_of_text(pixels: np.ndarray) -> np.ndarray:
     """(H, W), from the busy part of each tile. The detector pools all that it sees: a blank wall drowns small text."""
 
     def spans(cells: int) -> list[tuple[int, int]]:
-        count = 1 if cells <= 1.5 * TILE else -(-cells // TILE)
+        count = 1 if cells <= UNTILED else -(-cells // TILE)
         return list(pairwise(np.linspace(0, cells, count + 1).astype(int).tolist()))
 
     chance = np.zeros(pixels.shape[:2], np.float32)
@@ -78,8 +78,7 @@ def _chance_of_text(pixels: np.ndarray) -> np.ndarray:
 def detect(pixels: np.ndarray) -> list[Look]:
     """What is found at each scale, in the order to read it: finest first, but a large line before its pieces."""
     height, width = pixels.shape[:2]
-    scale = min(float(np.clip(height * width / 1.5, *FINE_PIXELS) / (height * width)) ** 0.5, MAX_ENLARGEMENT)
-    scale = min(scale, MAX_SIDE / max(height, width))
+    scale = _finest_scale(height, width)
     looks: list[Look] = []
     while not looks or scale * np.sqrt(height * width) >= SMALLEST_SIDE:
         pixels = resize(pixels, scaled((width, height), scale))
@@ -89,6 +88,17 @@ def detect(pixels: np.ndarray) -> list[Look]:
             looks = [[pair for pair in looks[0] if pair not in pieces], looks[1], pieces]
         scale /= COARSER
     return looks
+
+
+def uncut(looks: list[Look], height: int, width: int) -> list[Box]:
+    """The boxes from `detect` for a photo of this size, without the finest if a seam may have sliced their letters."""
+    tiled = _finest_scale(height, width) * max(height, width) > (UNTILED - 1) * GRID
+    return [box for look in (looks[1:2] + looks[3:] if tiled else looks) for box, _ in look]
+
+
+def _finest_scale(height: int, width: int) -> float:
+    scale = float(np.clip(height * width / 1.5, *FINE_PIXELS) / (height * width)) ** 0.5
+    return min(scale, MAX_ENLARGEMENT, MAX_SIDE / max(height, width))
 
 
 def _is_piece(box: Box, coarser: Look, scale: float) -> bool:

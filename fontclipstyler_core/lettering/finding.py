@@ -6,7 +6,7 @@ import numpy as np
 
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.lettering.box import Box
-from fontclipstyler_core.lettering.detection import Look, detect, detect_in
+from fontclipstyler_core.lettering.detection import Look, detect, detect_in, uncut
 from fontclipstyler_core.lettering.lines import Lettering, require_size
 from fontclipstyler_core.lettering.rereading import DOUBTFUL, MIN_INK, SURE, read_closely, settled
 from fontclipstyler_core.lettering.rows import parted
@@ -20,7 +20,7 @@ SMALLEST_BOX = 9  # pixels; no strokes can be told apart in less
 EVIDENCE_IF_PROMINENT, EVIDENCE_FOR_FIRST, EVIDENCE_FOR_OTHERS = 0.2, 0.45, 0.26
 EVIDENCE_FOR_ONE = 0.5  # a single letter
 EVIDENCE_IN_CLUTTER = 0.3
-SMUDGE, BLOB = 0.5, 0.7  # MaskNet's certainty; the second is asked of a squat shape that fills the photo
+SMUDGE, BLOB = 0.4, 0.7  # MaskNet's certainty; the second is asked of a squat shape that fills the photo
 SPECK = 0.2  # of a box's height
 WORD = 2.2  # the length, in heights, from which a box holds several letters
 GLANCES = (90_000, 140_000)  # pixels in a second look; what is lost at one size often shows at another
@@ -40,7 +40,7 @@ def find_lettering(photo: Photo, mask: np.ndarray | None = None) -> Lettering:
     boxes = [strip.box for strip in strips]
 
     def in_lines(mask: np.ndarray) -> Lettering:
-        return parted(Lettering.from_mask(mask, boxes), [box for look in looks for box, _ in look]).rejoined()
+        return parted(Lettering.from_mask(mask, boxes), uncut(looks, *mask.shape)).rejoined()
 
     if mask is not None:
         return in_lines(mask)
@@ -101,7 +101,7 @@ class _Choice:
                 continue
             strip = read_closely(self.pixels, box, score)
             if self._weigh(strip, evidence := score * strip.certainty - doubt):
-                self._add(strip, evidence, {s: area for s, area in shared.items() if s not in small})
+                self._add(strip, evidence, {s: area for s, area in shared.items() if not self._is_line(s, box)})
 
     def without_clutter(self) -> list[Strip]:
         """Beside a sure line, what both models doubt on a busy ground is a part of that ground."""

@@ -10,7 +10,8 @@ from fontclipstyler_core.lettering.box import Box
 
 MAX_LINES = 500  # past this, a mask is speckle rather than text
 WHOLE_STROKE = 0.7  # a stroke with this share of its pixels in one box is not split between lines
-LEAST_PIECE = 0.22  # and no smaller share of one is split off
+LEAST_PIECE = 0.22  # and no smaller share of one is split off,
+LETTER = 0.15  # unless it is a letter that touches the next line: this much ink, in squared box heights
 
 
 def assign_owners(solid: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
@@ -31,7 +32,10 @@ def assign_owners(solid: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
     winner, support = np.zeros(count, np.int32), np.zeros(count)
     winner[voters[order]], support[voters[order]] = claimants[order], votes[order]  # the last write stands
     areas = stats[:, cv2.CC_STAT_AREA]
-    kept = (support[voters] < WHOLE_STROKE * areas[voters]) & (votes > LEAST_PIECE * areas[voters]) & (claimants > 0)
+    heights = np.array([0, *(box.height for box in boxes)])
+    letter_sized = votes > LETTER * np.maximum(heights[claimants], heights[winner[voters]]) ** 2
+    shared = (support[voters] < WHOLE_STROKE * areas[voters]) & (votes > LEAST_PIECE * areas[voters])
+    kept = (shared | letter_sized) & (claimants > 0)
     split = np.isin(ballots, pairs[kept & (winner[voters] > 0)])
     strays = np.flatnonzero(winner[1:] == 0) + 1
     winner[strays] = len(boxes) + 1 + _group(stats[strays, :4])

@@ -8,6 +8,7 @@ STRIDE = 16  # a strip's sides are multiples of this
 WIDTHS = (32, 48, 96, 144)  # channels at 1/2, 1/4, 1/8 and 1/16 of the strip's size
 DECODER_DEPTHS = (2, 2, 1)  # coarsest first
 CONTEXT = (7, 11)  # rows and columns at the coarsest level: about four letters
+HEADS = 4
 SURROUNDINGS = 3  # cells of half the stride, over which the light is taken to be even
 INK_REACH = (3, 9)  # in the same cells: the ink's colour is judged over a stroke, and over a few letters
 SHADES = 20  # to each axis of the colour space in which a line's palette is counted
@@ -86,6 +87,24 @@ class Residual(nn.Sequential):
         return features + super().forward(features)
 
 
+class Comparison(nn.Module):
+    """Attention across the strip. A logo is told from a letter by how unlike the rest of the line it is."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.roles = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, 3 * width))
+        self.answer = nn.Linear(width, width)
+        self.thought = nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.GELU(), nn.Linear(2 * width, width)
+        )
+
+    def forward(self, features: Tensor) -> Tensor:
+        cells = features.flatten(2).mT
+        query, key, value = self.roles(cells).unflatten(2, (3, HEADS, -1)).permute(2, 0, 3, 1, 4)
+        cells = cells + self.answer(F.scaled_dot_product_attention(query, key, value).transpose(1, 2).flatten(2))
+        return (cells + self.thought(cells)).mT.unflatten(2, features.shape[2:])
+
+
 class MaskNet(nn.Module):
     """Strips (N, 3, H, W) in [0, 1] to stroke logits (N, 2, H, W): a first answer, and the answer.
 
@@ -101,6 +120,7 @@ class MaskNet(nn.Module):
         )
         self.context = nn.Sequential(nn.Conv2d(deepest, deepest, 1), nn.ReLU(), nn.Conv2d(deepest, deepest, 1))
         self.middle = nn.Sequential(*(Residual(convolution(deepest, deepest)) for _ in range(2)))
+        self.comparison = nn.Sequential(Comparison(deepest), Residual(convolution(deepest, deepest)))
         self.advice = nn.ModuleList(nn.Conv2d(a, 2 * b, 1) for a, b in zip(coarser[::-1], finer[::-1], strict=True))
         self.decoder = nn.ModuleList(
             nn.Sequential(*(Residual(convolution(width, width)) for _ in range(depth)))
@@ -122,7 +142,7 @@ class MaskNet(nn.Module):
             skips.append(features)
         # Which colour is ink and which is ground shows only over several letters.
         nearby = F.avg_pool2d(features, CONTEXT, 1, (CONTEXT[0] // 2, CONTEXT[1] // 2), count_include_pad=False)
-        features = self.middle(features + self.context(nearby))
+        features = self.comparison(self.middle(features + self.context(nearby)))
         for advise, stage, skip in zip(self.advice, self.decoder, skips[-2::-1], strict=True):
             coarser, features = features, stage(advised(skip, advise(features)))
         first = self.head(features)

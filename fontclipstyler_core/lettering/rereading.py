@@ -12,7 +12,8 @@ MARKED = 0.15  # a difference in certainty that decides between two readings
 LARGE = 0.12  # of the photo's shorter side; a street has too many smaller lines to follow each
 AHEAD, TALL = 0.8, 1.25  # a fitted box's margin at each end, and its height, in letter heights
 ROUNDS = 3
-SHORT, VANISHED = 2.5, 0.05  # a length in heights, and a certainty
+SHORT = 2.5  # a length in heights
+PLAIN, VANISHED = 0.85, 0.25  # certainties: one that no closer reading overrules, and one that does
 
 
 def read_closely(pixels: np.ndarray, box: Box, score: float) -> Strip:
@@ -39,7 +40,7 @@ def settled(pixels: np.ndarray, strips: list[Strip]) -> list[Strip]:
         pieces = [other for other in waiting if strip.box.runs_into(other.box) and strip.box.overlap(other.box)]
         if _is_large(strip.box, pixels) and (pieces or strip.certainty < SURE or strip.busy):
             whole = _followed(pixels, [strip, *pieces])
-            if strip.certainty < SURE and strip.box.length < SHORT * strip.box.height and whole.certainty < VANISHED:
+            if strip.certainty < PLAIN and whole.certainty < VANISHED and whole.box.length < SHORT * whole.box.height:
                 continue  # a cup or a pair of eyes, which pass for letters only from afar
             if whole.certainty > strip.certainty - MARKED and whole.ink > strip.ink / 2:
                 strip, waiting = whole, [other for other in waiting if other not in pieces]

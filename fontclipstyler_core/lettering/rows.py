@@ -14,7 +14,7 @@ BANDS, SAMPLES = 80, 20_000  # across the line, and of its pixels
 
 
 def parted(lettering: Lettering, detected: list[Box]) -> Lettering:
-    """With a line for each row. `detected` holds the detector's boxes from every scale, chosen or not."""
+    """With a line for each row. `detected` holds the detector's boxes, chosen or not."""
     boxes = [row for line in lettering.lines for row in _rows(line, detected)]
     if len(boxes) == len(lettering.lines):
         return lettering
