@@ -117,7 +117,7 @@ def badge(rng: Generator, size: int) -> tuple[np.ndarray, np.ndarray]:
         device = Image.fromarray(curves).rotate(rng.normal(0, 30))
     else:
         device.paste(ImageOps.pad(Image.fromarray(_icon(rng, size)), (size * 4 // 3,) * 2), (size // 3, size // 3))
-    return np.asarray(plate), np.minimum(np.asarray(device), plate)
+    return np.asarray(plate), np.minimum(np.asarray(device), np.asarray(plate))
 
 
 def pictogram(rng: Generator, size: int) -> np.ndarray:
