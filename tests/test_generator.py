@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from benchmarks.scenes import packaged_photos
-from training.pictograms import PICTOGRAMS, icons_in
+from training.pictograms import EMOJI, PICTOGRAMS, icons_in
 from training.scenes import Finish, letter
 from training.strips import crisp, make_strip
 from training.typefaces import choose_typeface, installed
 from training.wording import SCRIPTS
 
 needs_fonts = pytest.mark.skipif(
-    not (shutil.which("fc-list") and installed("Material Icons")),
+    not (shutil.which("fc-list") and installed("Material Icons") and installed(EMOJI)),
     reason="needs the packages in training/font-packages.txt",
 )
 

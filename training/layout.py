@@ -18,12 +18,8 @@ SCENE_HEIGHT = 128  # strips this tall also stand for parts of a whole photo
 SHARES = np.array([script.share for script in SCRIPTS.values()])
 
 Weight = Literal["any", "light", "serif", "carved", "heavy", "swollen"]
-EMBOLDENING = {
-    "any": (0, 0, 0, 0, 0, 0, 1, 2, 3),
-    "heavy": (1, 2, 3, 3),
-    "swollen": (0, 1),
-    "carved": (0, 1, 2),
-}  # pixels
+# Pixels added round the strokes, of which one is drawn.
+EMBOLDENING = {"any": (0, 0, 0, 0, 0, 0, 1, 2, 3), "heavy": (1, 2, 3, 3), "swollen": (0, 1), "carved": (0, 1, 2)}
 CANDIDATES = {"light": 30, "serif": 5}  # typefaces drawn, of which the most suitable is used
 
 

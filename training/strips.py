@@ -60,9 +60,7 @@ class Strip(Layout):
             self.weight = "carved"
         elif rng.random() < {"plain": 0.65, "made": 0.08}.get(self.kind, 0) and not self.loose:
             self.weight = "light"
-        if (
-            self.kind in ("painted", "raised", "gilded") and rng.random() < 0.5
-        ):  # the denser the script, the harder these are
+        if self.kind in ("painted", "raised", "gilded") and rng.random() < 0.5:  # hardest in a dense script
             self.script = SCRIPTS[rng.choice(["Chinese", "Chinese", "Japanese"])]
 
     def scenery(self, farthest: float = 4) -> np.ndarray:
@@ -126,9 +124,8 @@ class Strip(Layout):
 
     def lettered(self) -> tuple[np.ndarray, np.ndarray]:
         rng, surfaces = self.rng, self.surfaces
-        ink, right = (
-            self.text(indented=self.kind == "branded") if rng.random() > 0.02 else (self.bent(self.blank()), self.left)
-        )
+        branded = self.kind == "branded"
+        ink, right = self.text(indented=branded) if rng.random() > 0.02 else (self.bent(self.blank()), self.left)
         if self.kind == "plain":
             ground = np.broadcast_to(surfaces.colour(), (*ink.shape, 3))
             ink = np.maximum(ink, self.neighbours()) if rng.random() < 0.5 else ink
@@ -162,7 +159,7 @@ class Strip(Layout):
             finish = surfaces.finish(self.sign, ink)
 
         for add, chance in ((frame, 0.3), (bulbs, 0.5 if self.kind == "neon" else 0.05), (rails, 0.07), (logos, 0.75)):
-            if rng.random() < chance or (add is logos and self.kind == "branded"):
+            if rng.random() < chance or (add is logos and branded):
                 ground = add(self, ground, right, finish)
         others = self.neighbours() if rng.random() < 0.45 else np.zeros_like(ink)
         if others.any() and rng.random() < 0.5:
@@ -193,9 +190,7 @@ class Strip(Layout):
         if rng.random() < 0.12:  # dirt and flaking paint
             stains = noise(picture.shape, rng, rng.uniform(1.5, 5)) + noise(picture.shape, rng, self.size / 2) * 0.7
             picture = cover(picture, np.clip(stains - rng.uniform(1, 2), 0, 0.8), self.surfaces.colour())
-        if rng.random() < (
-            0.4 if self.kind == "painted" else 0.12
-        ):  # ribs, joints and weave that run through the letters too
+        if rng.random() < (0.4 if self.kind == "painted" else 0.12):  # ribs and weave, through the letters too
             picture = picture * (1 + self.surfaces.pattern() * rng.uniform(0.05, 0.3))[..., None]
         if rng.random() < 0.06:
             picture = cover(picture, self.wires(), self.surfaces.colour())
