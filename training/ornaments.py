@@ -1,6 +1,6 @@
 """What a sign carries besides its text, which MaskNet must leave alone.
 
-Each takes the sign so far, the x where its line of text ends, and the letters' finish.
+`frame`, `bulbs`, `rails` and `logos` take the sign so far, the x where its line of text ends, and the letters' finish.
 """
 
 from dataclasses import replace

@@ -40,7 +40,7 @@ def _arrow(rng: Generator, size: int) -> np.ndarray:
     else:
         draw.polygon(head, 255)
     sheet = sheet.rotate(rng.choice([0, 0, 0, 180, 180, 180, 90, 270, 45, 135, 225, 315]), Image.Resampling.BILINEAR)
-    return np.asarray(sheet.crop(sheet.getbbox()))
+    return _tight(np.asarray(sheet))
 
 
 def _curve(rng: Generator, size: int) -> np.ndarray:
