@@ -6,8 +6,8 @@ from collections.abc import Callable
 import open_clip
 import torch
 
-from fontclipstyler_core import hub
-from fontclipstyler_core.styling.clip import ARCHITECTURE
+from fontclipstyler_core.models import hub
+from fontclipstyler_core.models.clip import ARCHITECTURE
 
 BATCH = 32
 

@@ -26,14 +26,14 @@ from benchmarks.judges import reads
 from benchmarks.sheets import save_sheet
 from fontclipstyler_core import Font, open_font, transfer_font
 from fontclipstyler_core.fonts.library import japanese
-from fontclipstyler_core.raster import resize
+from fontclipstyler_core.fonts.transfer.cyclegan import CycleGan
+from fontclipstyler_core.fonts.transfer.design import Design
+from fontclipstyler_core.fonts.transfer.likeness import Likeness
+from fontclipstyler_core.fonts.transfer.run import train_cyclegan
+from fontclipstyler_core.fonts.transfer.tiles import ink_of
+from fontclipstyler_core.fonts.transfer.typeface import GlyphSet
+from fontclipstyler_core.imaging.filters import resize
 from fontclipstyler_core.settings import FONT_METHODS, CycleSettings
-from fontclipstyler_core.transfer.cyclegan import CycleGan
-from fontclipstyler_core.transfer.design import Design
-from fontclipstyler_core.transfer.likeness import Likeness
-from fontclipstyler_core.transfer.run import train_cyclegan
-from fontclipstyler_core.transfer.tiles import ink_of
-from fontclipstyler_core.transfer.typeface import Repertoire
 from training.typefaces import installed
 from training.wording import common_characters, span
 
@@ -127,8 +127,8 @@ def paper(name: str, steps: int | None, out: Path, folder: Path) -> None:
     pool = list(filter(true.has, span(0x3041, 0x3093) + span(0x30A1, 0x30F3) + common_characters("euc_jp", 0xB0, 0xCE)))
     chosen = "".join(np.random.default_rng(0).permutation(pool)[: TRAINING + TEST])
     settings, design = CycleSettings(steps=steps or CycleSettings.steps), replace(Design.of_font(plain), font=None)
-    domains = [Repertoire(design, Likeness(f, f), chosen[:TRAINING]).small_tiles(settings.side) for f in (plain, true)]
-    tested, checkpoint = Repertoire(design, Likeness(plain, plain), chosen[TRAINING:]), out / f"fonts-{name}.checkpoint"
+    domains = [GlyphSet(design, Likeness(f, f), chosen[:TRAINING]).small_tiles(settings.side) for f in (plain, true)]
+    tested, checkpoint = GlyphSet(design, Likeness(plain, plain), chosen[TRAINING:]), out / f"fonts-{name}.checkpoint"
     frames = train_cyclegan(CycleGan(domains[0], domains[1], settings, 0), tested, checkpoint, name)
     last(tqdm(frames, total=settings.steps, mininterval=20)).save(folder / "made.ttf")
     before, made, truth = (glyphs(f, tested.characters) for f in (plain, open_font(folder / "made.ttf"), true))

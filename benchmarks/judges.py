@@ -13,9 +13,15 @@ from PIL import Image
 from rapidocr import RapidOCR
 from tokenizers import Tokenizer
 
-from fontclipstyler_core.hub import Model
+from fontclipstyler_core.models.hub import Model
 
-SIGLIP = Model("SigLIP", "timm/ViT-B-16-SigLIP", 813, ("open_clip_model.safetensors", "tokenizer.json"))
+SIGLIP = Model(
+    "SigLIP",
+    "timm/ViT-B-16-SigLIP",
+    "41f575766f40e752fdd1383e9565b7f02388c1c4",
+    813,
+    ("open_clip_model.safetensors", "tokenizer.json"),
+)
 Bounds = Sequence[int]  # x0, y0, x1, y1
 
 

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from skimage import data
 
-from fontclipstyler_core.photo import Photo
-from fontclipstyler_core.raster import distance_from, resize, scaled
+from fontclipstyler_core.imaging.filters import distance_from, resize, scaled
+from fontclipstyler_core.imaging.photo import Photo
 from training.scenes import Finish, letter, photograph, shade
 from training.surfaces import Surfaces
 from training.typefaces import choose_typeface, installed, set_line

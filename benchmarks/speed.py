@@ -20,8 +20,9 @@ from playwright.sync_api import expect
 import fontclipstyler_core as core
 from benchmarks.browser import Visitor, chromium, running_app
 from benchmarks.clock import pass_seconds, seconds
-from fontclipstyler_core import Lettering, Photo, find_lettering, hardware, open_photo, open_style, paint, stylize
-from fontclipstyler_core.raster import scaled
+from fontclipstyler_core import Lettering, Photo, find_lettering, open_photo, open_style, paint, stylize
+from fontclipstyler_core.imaging.filters import scaled
+from fontclipstyler_core.models import hardware
 
 Timings = Iterator[tuple[str, float]]
 TWENTY = "あきなふれカスネボル永東京国風書店酒愛議"

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.judges import Bounds, reads
-from fontclipstyler_core.photo import Photo, open_photo
+from fontclipstyler_core.imaging.opening import open_photo
+from fontclipstyler_core.imaging.photo import Photo
 
 
 @dataclass(frozen=True)

@@ -1,52 +1,58 @@
-"""Find the lettering in a photo, and restyle it from a prompt."""
+"""Restyle, reword, erase or add the lettering in a photo."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from fontclipstyler_core.editing.edit import Edit
-    from fontclipstyler_core.editing.erasing import erase
-    from fontclipstyler_core.editing.reading import read_lines
-    from fontclipstyler_core.editing.replacing import replace, retype
-    from fontclipstyler_core.editing.writing import write
+    from fontclipstyler_core.document.document import Document
+    from fontclipstyler_core.document.export import save_rendering
+    from fontclipstyler_core.document.project import open_project, save_project
+    from fontclipstyler_core.document.rendering import render
+    from fontclipstyler_core.document.shortcuts import Edit, erase, paint, paint_layer, replace, retype, write
+    from fontclipstyler_core.editing.write.placement import Placement
     from fontclipstyler_core.errors import UserError
     from fontclipstyler_core.files import preset_names
     from fontclipstyler_core.fonts.font import Font
     from fontclipstyler_core.fonts.library import font_names, open_font
-    from fontclipstyler_core.lettering.finding import find_lettering
+    from fontclipstyler_core.fonts.transfer.run import transfer_font
+    from fontclipstyler_core.fonts.transfer.typeface import FontFrame
+    from fontclipstyler_core.imaging.opening import open_mask, open_photo
+    from fontclipstyler_core.imaging.photo import Photo
+    from fontclipstyler_core.imaging.saving import save_mask
+    from fontclipstyler_core.lettering.finding.lettering import find_lettering
+    from fontclipstyler_core.lettering.finding.scribble import find_near
     from fontclipstyler_core.lettering.lines import Lettering
-    from fontclipstyler_core.lettering.scribble import find_near
-    from fontclipstyler_core.photo import Photo, open_mask, open_photo, save_mask
+    from fontclipstyler_core.lettering.recognition import read_lines
     from fontclipstyler_core.styling.animation import Animation
-    from fontclipstyler_core.styling.loop import Frame
-    from fontclipstyler_core.styling.painting import paint, paint_layer
-    from fontclipstyler_core.styling.run import stylize
+    from fontclipstyler_core.styling.frames import Frame
+    from fontclipstyler_core.styling.run import optimise_style, stylize
     from fontclipstyler_core.styling.style import Style, open_style
-    from fontclipstyler_core.transfer.run import transfer_font
-    from fontclipstyler_core.transfer.typeface import FontFrame
 
 # Imported on first use, so that the command's help does not wait for torch.
 _MODULES = {
     "errors": ("UserError",),
-    "photo": ("Photo", "open_photo", "open_mask", "save_mask"),
-    "lettering.finding": ("find_lettering",),
-    "lettering.scribble": ("find_near",),
-    "lettering.lines": ("Lettering",),
-    "styling.run": ("stylize",),
-    "styling.loop": ("Frame",),
-    "styling.style": ("Style", "open_style"),
     "files": ("preset_names",),
-    "styling.painting": ("paint", "paint_layer"),
-    "styling.animation": ("Animation",),
-    "editing.reading": ("read_lines",),
-    "editing.erasing": ("erase",),
-    "editing.replacing": ("replace", "retype"),
-    "editing.writing": ("write",),
-    "editing.edit": ("Edit",),
-    "transfer.run": ("transfer_font",),
-    "transfer.typeface": ("FontFrame",),
+    "imaging.photo": ("Photo",),
+    "imaging.opening": ("open_photo", "open_mask"),
+    "imaging.saving": ("save_mask",),
+    "lettering.finding.lettering": ("find_lettering",),
+    "lettering.finding.scribble": ("find_near",),
+    "lettering.lines": ("Lettering",),
+    "lettering.recognition": ("read_lines",),
     "fonts.font": ("Font",),
     "fonts.library": ("open_font", "font_names"),
+    "fonts.transfer.run": ("transfer_font",),
+    "fonts.transfer.typeface": ("FontFrame",),
+    "editing.write.placement": ("Placement",),
+    "styling.run": ("stylize", "optimise_style"),
+    "styling.frames": ("Frame",),
+    "styling.style": ("Style", "open_style"),
+    "styling.animation": ("Animation",),
+    "document.document": ("Document",),
+    "document.rendering": ("render",),
+    "document.project": ("open_project", "save_project"),
+    "document.export": ("save_rendering",),
+    "document.shortcuts": ("Edit", "erase", "paint", "paint_layer", "replace", "retype", "write"),
 }
 __all__ = [name for names in _MODULES.values() for name in names]
 

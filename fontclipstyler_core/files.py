@@ -18,6 +18,7 @@ WEIGHTS = _HOME / "weights"
 PRESETS = WEIGHTS / "presets"
 EXAMPLES = _HOME / "examples"
 OPENING_MASK = EXAMPLES / "1-bakery.mask.png"
+PROJECT_SUFFIX = ".lettering"
 
 
 def preset_names() -> list[str]:

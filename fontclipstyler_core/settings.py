@@ -9,6 +9,7 @@ from fontclipstyler_core.errors import UserError
 
 # On Hugging Face's ZeroGPU only a forked process may touch CUDA. The server finds masks and paints on the CPU.
 ZERO_GPU = os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true")
+DEVICE_VARIABLE = "FONTCLIPSTYLER_DEVICE"  # auto, cpu, cuda, cuda:N or mps
 
 
 def _bounded(default: float | None, low: float, high: float, meaning: str) -> Any:

@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from benchmarks.browser import Visitor, chromium, running_app
 from fontclipstyler_core import Lettering, open_style, stylize
@@ -42,15 +43,35 @@ def address():
 
 
 @pytest.fixture(scope="session")
-def browser():
-    with chromium() as browser:
+def playwright():
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    with chromium(playwright) as browser:
         yield browser
 
 
 @pytest.fixture
-def visitor(browser, address, sign_file):
-    page = browser.new_page(viewport={"width": 1400, "height": 1100})
-    visitor = Visitor(page, address)
+def visit(browser, address):
+    """Opens the page as a new visitor. The test fails if a script on it does."""
+    contexts, errors = [], []
+
+    def visit(address=address, **options):
+        contexts.append(browser.new_context(**{"viewport": {"width": 1280, "height": 800}} | options))
+        contexts[-1].on("weberror", lambda failure: errors.append(failure.error))
+        return Visitor(contexts[-1].new_page(), address)
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture
+def visitor(visit, sign_file):
+    visitor = visit()
     visitor.upload(sign_file)
-    yield visitor
-    page.close()
+    return visitor

@@ -7,8 +7,7 @@ import torch.nn.functional as F
 from skimage import data
 from torchvision.transforms.functional import normalize
 
-from fontclipstyler_core import hardware, hub
-from fontclipstyler_core.styling import clip
+from fontclipstyler_core.models import clip, hardware, hub
 
 
 @pytest.fixture(scope="module")

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -98,8 +99,8 @@ def test_a_photo_without_text_gets_a_black_mask_and_an_error(capsys):
         ("sign.png -o a.png --style gold --mask empty.png", "mask is empty"),
         ("sign.png -o a.png --style gold --lines 7", "no line 7"),
         ("sign.png -o a.png --style gold --spread 3", "from 0 to 1"),
-        ("sign.png -o a.png --style gold --prompt fire", "cannot be used with --prompt"),
-        ("sign.png -o a.png --prompt fire --method paper --layer l.png", "cannot be used with --layer"),
+        ("sign.png -o a.png --style gold --prompt fire", "--prompt cannot be used with --style"),
+        ("sign.png -o a.png --prompt fire --method paper --layer l.png", "--layer cannot be used with --method paper"),
     ],
 )
 def test_bad_input_gets_one_line_and_writes_nothing(sign, capsys, words, cause):
@@ -154,3 +155,59 @@ def test_bad_editing_input_gets_one_line_and_no_file(sign_file, monkeypatch, cap
     assert main(arguments.split()) == 1
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line and list(sign_file.parent.iterdir()) == [sign_file]
+
+
+@pytest.mark.parametrize("command", ["erase", "mask", "stylize --style gold"])
+def test_a_file_whose_name_was_not_typed_is_never_replaced(sign, command):
+    Path("d").mkdir()
+    sign.photo.save("d/x.jpg")
+    Path("d/x.png").write_text("mine")
+    assert run(f"{command} d/x.jpg -o d") == run(f"{command} d/x.jpg -o d") == 0
+    assert names("d") == ["x-2.png", "x-3.png", "x.jpg", "x.png"] and Path("d/x.png").read_text() == "mine"
+
+
+def test_a_file_whose_name_was_typed_is_replaced(sign):
+    Path("a.png").write_text("old")
+    assert run("write sign.png -o a.png --text A --box -5,0,90,90") == 0
+    assert open_photo("a.png").size == sign.photo.size
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "replace sign.png -o a.png --text A --find OPEN --reads OPEN",
+        "replace sign.png -o a.png --text A --glow 2",
+        "write sign.png -o a.png --text A --box 0,0,90,90 --style gold --seed 0",
+        "stylize sign.png -o a.png --style gold --quality best",
+        "stylize sign.png -o a.png --style gold --steps 3",
+        "stylize sign.png -o a.png --prompt fire --method clipstyler --lines 1",
+        "font --like Arimo --chars あ -o a.ttf --steps 3",
+    ],
+)
+def test_an_option_that_could_do_nothing_is_refused(words, capsys):
+    assert run(words) == 1
+    assert f"{words.split()[-2]} cannot be used" in capsys.readouterr().err and names(".") == ["sign.png"]
+
+
+def test_a_batch_skips_nothing_in_silence(sign, capsys):
+    Path("in/older").mkdir(parents=True)
+    sign.photo.to_image().save("in/a.JFIF", "JPEG")
+    for name in ("notes.txt", ".DS_Store"):
+        Path("in", name).write_text("no")
+    assert run("mask in -o out") == 0
+    assert names("out") == ["a.png"]
+    assert [line.split(":")[0] for line in capsys.readouterr().err.splitlines()] == [
+        f"Skipped {Path('in', name)}" for name in ("notes.txt", "older")
+    ]
+
+
+def test_a_closed_pipe_with_a_narrow_encoding_stops_nothing(sign):
+    for name in ("看板.png", "二.png"):
+        sign.photo.save(name)
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONPATH": str(REPOSITORY)}
+    words = [sys.executable, "-m", "fontclipstyler_core", "mask", "看板.png", "二.png", "-o", "out"]
+    with subprocess.Popen(words, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as command:
+        assert command.stdout.readline().decode().strip().endswith("看板.png")
+        command.stdout.close()
+        assert (command.stderr.read(), command.wait()) == (b"", 0)
+    assert names("out") == ["二.png", "看板.png"]

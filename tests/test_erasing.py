@@ -19,12 +19,12 @@ def lettered(ground, finish):
 
 
 @pytest.mark.parametrize(
-    "trim",
+    "effects",
     [{}, {"backing": (6, WHITE)}, {"shadow": (7, 8, 2, 0.7)}, {"extrusion": (9, 6, RED / 3)}, {"glow": (6, WHITE)}],
-    ids=lambda trim: next(iter(trim), "plain"),
+    ids=lambda effects: next(iter(effects), "plain"),
 )
-def test_letters_go_with_their_trim_and_leave_no_ghost(trim):
-    photo, mask = lettered(GRADIENT, Finish(RED, **trim))
+def test_letters_go_with_their_trim_and_leave_no_ghost(effects):
+    photo, mask = lettered(GRADIENT, Finish(RED, **effects))
     result = erase(photo, Lettering.from_mask(mask))
     assert np.abs(result.pixels - GRADIENT * 255).max() < 9
     assert distance_from(mask)[changed(photo, result)].max() <= letter_height(mask) / 2

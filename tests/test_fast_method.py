@@ -6,10 +6,11 @@ import torch
 from PIL import Image
 from skimage import data
 
-from fontclipstyler_core import Animation, Lettering, Photo, UserError, hardware, hub, stylize
-from fontclipstyler_core.styling import languages
-from fontclipstyler_core.styling.forms import FORMS, choose_form
-from fontclipstyler_core.styling.prompts import aim_at, check_prompt, in_english
+from fontclipstyler_core import Animation, Lettering, Photo, UserError, stylize
+from fontclipstyler_core.models import hardware, hub
+from fontclipstyler_core.styling.fast.forms import FORMS, choose_form
+from fontclipstyler_core.styling.prompts import languages
+from fontclipstyler_core.styling.prompts.targets import check_prompt, in_english, targets_for
 from tests.signs import changed, make_sign, mean_colour
 
 
@@ -84,7 +85,7 @@ def test_japanese_is_put_into_english_and_chinese_is_not_mistaken_for_it(prompt,
 )
 def test_english_prompts_need_no_other_model(prompt):
     assert languages.is_english(prompt)
-    assert aim_at(check_prompt(prompt), None).letters.norm() == pytest.approx(1, abs=1e-4)
+    assert targets_for(check_prompt(prompt), None).letters.norm() == pytest.approx(1, abs=1e-4)
 
 
 @pytest.mark.parametrize("prompt", ["炎", "золото", "oro fundido", "geschmolzenes Gold", "vàng nóng chảy", "red バラ"])
@@ -106,7 +107,7 @@ def test_other_languages_are_told_from_english(prompt):
     ],
 )
 def test_clip_chooses_the_form(prompt, form):
-    assert choose_form(aim_at(prompt, None).subject).examples == FORMS[form].examples
+    assert choose_form(targets_for(prompt, None).subject).examples == FORMS[form].examples
 
 
 @pytest.mark.parametrize(
@@ -137,7 +138,7 @@ def test_bad_choices_are_refused_before_the_run_starts(sign, lettering, choices,
 
 
 def test_the_longest_prompt_that_clip_reads_is_taken():
-    assert aim_at(check_prompt("gold " * 75), None).letters.isfinite().all()
+    assert targets_for(check_prompt("gold " * 75), None).letters.isfinite().all()
 
 
 def test_being_offline_without_the_model_says_what_to_do(monkeypatch, tmp_path):

@@ -13,12 +13,12 @@ from PIL import Image
 from fontclipstyler_core import Photo, UserError, open_font, read_lines, transfer_font, write
 from fontclipstyler_core.fonts import library
 from fontclipstyler_core.fonts.shaping import Spacing, shape
-from fontclipstyler_core.fonts.traits import slant_of, stem_of
+from fontclipstyler_core.fonts.transfer import run
+from fontclipstyler_core.fonts.transfer.design import Design
+from fontclipstyler_core.fonts.transfer.likeness import Likeness
+from fontclipstyler_core.fonts.transfer.tiles import depth_of, guarded, ink_of
 from fontclipstyler_core.fonts.typesetting import typeset
-from fontclipstyler_core.transfer import run
-from fontclipstyler_core.transfer.design import Design
-from fontclipstyler_core.transfer.likeness import Likeness
-from fontclipstyler_core.transfer.tiles import depth_of, guarded, ink_of
+from fontclipstyler_core.lettering.strokes import slant_of, stroke_width
 from tests.signs import overlap
 
 PAPER = Photo(np.full((160, 600, 3), 255, np.uint8))
@@ -61,7 +61,7 @@ def test_tracing_keeps_the_plain_glyphs_shape(made):
 
 def test_weight_slant_width_and_family_follow_the_design(made):
     thin, heavy = (made(open_font("Montserrat").weighted(weight)) for weight in (200, 900))
-    assert stem_of(ink(heavy)) > 2 * stem_of(ink(thin))
+    assert stroke_width(ink(heavy)) > 2 * stroke_width(ink(thin))
     assert 0.12 < slant_of(ink(made("Lobster"), "日中")) < 0.3
     assert ink(made("Oswald")).shape[1] < 0.93 * ink(thin).shape[1]
     families = [Likeness.of(Design.of_font(open_font(name)), library.japanese()) for name in ("PT Serif", "Nunito")]
@@ -90,7 +90,7 @@ def test_a_sign_is_translated_in_its_own_lettering(made):
     font = made(sign.picture)
     edit = write(PAPER, "本日は営業中", (0, 0, 600, 160), font=font)
     assert read_lines(edit.picture, edit.lettering) == ["本日は営業中"]
-    assert "Serif" in font.face.get_name(13)
+    assert "Serif" in font.face.get_name(10)
 
 
 def test_style_transfer_changes_the_outlines_and_leaves_them_legible(made):
@@ -148,3 +148,19 @@ def test_bad_input_gets_one_line(made):
     ):
         with pytest.raises(UserError, match=message):
             made(like, characters, **options)
+
+
+def test_made_fonts_honour_their_sources_licence_and_can_be_installed_together(tmp_path):
+    (frame,) = transfer_font(open_font("Lobster"), "あA")
+    tables = []
+    for stem in ("見出し", "本文", "lobster-jp", "My NOTO Lobster"):
+        frame.save(tmp_path / f"{stem}.ttf")
+        font = TTFont(tmp_path / f"{stem}.ttf")
+        tables.append([font["name"].getDebugName(number) for number in (1, 6, 0, 13)])
+        assert font["post"].underlineThickness > 0 and font["OS/2"].yStrikeoutSize > 0
+    families, postscript, notices, licences = zip(*tables, strict=True)
+    assert len(set(families)) == len(set(postscript)) == 4 and families[0].startswith("見出し")
+    assert not any(word in name.lower() for name in families + postscript for word in ("lobster", "noto"))
+    assert all(name.isascii() and " " not in name for name in postscript)
+    assert "The Lobster Project Authors" in notices[0] and "Adobe" in notices[0]
+    assert "PERMISSION & CONDITIONS" in licences[0]

@@ -20,11 +20,11 @@ from fontclipstyler_core import (
     write,
 )
 from fontclipstyler_core.files import EXAMPLES, OPENING_MASK, WEIGHTS
+from fontclipstyler_core.imaging.filters import scaled
 from fontclipstyler_core.lettering.box import Box
-from fontclipstyler_core.lettering.masknet import likeness_to_palette
-from fontclipstyler_core.lettering.rereading import settled
-from fontclipstyler_core.lettering.strokes import Strip
-from fontclipstyler_core.raster import scaled
+from fontclipstyler_core.lettering.finding.refitting import refit_large_lines
+from fontclipstyler_core.lettering.finding.strips import Strip
+from fontclipstyler_core.models.masknet import likeness_to_palette
 from tests.signs import distance_from, letter_height, make_sign, overlap
 
 
@@ -191,7 +191,7 @@ def test_the_mask_that_the_page_opens_with_is_the_one_that_is_found():
 def test_a_line_on_a_busy_ground_is_followed_past_a_box_that_cuts_it_short():
     sign = make_sign((("HARBOUR", 300, 200, 100),), (600, 400))
     pixels = np.where(sign.mask[..., None] > 127, sign.photo.pixels, data.coffee() // 2)
-    (strip,) = settled(pixels, [Strip.read(pixels, Box(200, 200, 260, 95)).own_strokes()])
+    (strip,) = refit_large_lines(pixels, [Strip.read(pixels, Box(200, 200, 260, 95)).own_strokes()])
     strip.draw(mask := np.zeros_like(sign.mask), pixels)
     assert overlap(mask, sign.mask) > 0.9
 

@@ -17,7 +17,7 @@ from fontclipstyler_core import (
     preset_names,
     write,
 )
-from fontclipstyler_core.styling.geometry import taper
+from fontclipstyler_core.styling.render.geometry import taper
 from tests.signs import changed, distance_from, letter_height, make_sign, mean_colour
 
 WIDEST = {"spread": 1, "glow": 2, "relief": 2}

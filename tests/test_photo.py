@@ -9,7 +9,7 @@ from PIL import Image, ImageCms
 
 from fontclipstyler_core import Photo, UserError, find_lettering, open_mask, open_photo, paint
 from fontclipstyler_core.files import writing
-from fontclipstyler_core.photo import SRGB
+from fontclipstyler_core.imaging.colour import SRGB
 from tests.signs import make_sign, overlap
 
 T = Image.Transpose
@@ -108,11 +108,11 @@ def test_a_broken_file_is_named_in_one_line(sign_file, keep, cause):
         open_photo(sign_file)
 
 
-@pytest.mark.parametrize("side", [8001, 11000, 60000])
+@pytest.mark.parametrize("side", [15900, 20000, 60000])
 def test_an_oversized_photo_is_refused_from_its_header_alone(tmp_path, side):
     header = b"BM" + struct.pack("<IHHIIiiHHIIiiII", 0, 0, 0, 54, 40, side, side, 1, 24, 0, 0, 0, 0, 0, 0)
     (tmp_path / "huge.bmp").write_bytes(header)
-    with pytest.raises(UserError, match="over 64 megapixels"):
+    with pytest.raises(UserError, match="over 250 megapixels"):
         open_photo(tmp_path / "huge.bmp")
 
 

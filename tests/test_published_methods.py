@@ -6,10 +6,10 @@ import torch
 from torchvision.models import get_model
 
 from fontclipstyler_core import Lettering, UserError, stylize
+from fontclipstyler_core.models.vgg import LAYERS
 from fontclipstyler_core.settings import choose_settings
 from fontclipstyler_core.styling.published import losses
 from fontclipstyler_core.styling.published.methods import Paper
-from fontclipstyler_core.styling.vgg import LAYERS
 from tests.signs import changed, distance_from, make_sign
 
 t = torch.tensor

@@ -13,7 +13,7 @@ from fontclipstyler_core import (
     retype,
     write,
 )
-from fontclipstyler_core.editing.matching import match_line
+from fontclipstyler_core.fonts.matching.search import match_line
 from fontclipstyler_core.lettering.lines import Line
 from tests.signs import changed, distance_from, letter_height, make_sign, mean_colour, overlap
 from training.scenes import Finish, letter

@@ -10,9 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fontclipstyler_core import Photo, UserError, open_font, read_lines, write
-from fontclipstyler_core.editing.placing import clear_band
+from fontclipstyler_core.editing.write.placement import Placement
+from fontclipstyler_core.editing.write.writing import fit_text
 from fontclipstyler_core.fonts import library
-from fontclipstyler_core.fonts.shaping import Spacing, shape
+from fontclipstyler_core.fonts.shaping import Spacing, language_of, shape
+from fontclipstyler_core.lettering.box import Box
 from tests.signs import changed, distance_from, mean_colour, overlap
 
 WALL = Photo(np.full((300, 500, 3), 200, np.uint8))
@@ -77,7 +79,7 @@ def test_text_follows_a_stroke_whichever_way_it_was_drawn(direction):
 
 @pytest.mark.parametrize("flavor", [None, "woff", "woff2"])
 def test_a_font_file_writes_as_the_same_font_by_name(tmp_path, flavor):
-    font = TTFont(next(library.files("fontpkg_lobster").rglob("*.ttf")))
+    font = TTFont(next(library.package_folder("fontpkg_lobster").rglob("*.ttf")))
     font.flavor = flavor
     font.save(tmp_path / "私の font.BIN")
     named, filed = (write(WALL, "Menu", BOX, font=open_font(name)) for name in ("lobster", tmp_path / "私の font.BIN"))
@@ -86,7 +88,7 @@ def test_a_font_file_writes_as_the_same_font_by_name(tmp_path, flavor):
 
 @pytest.mark.parametrize("keep", [0, 11, 3000, 200_000])
 def test_a_damaged_font_is_refused_in_one_line(tmp_path, keep):
-    (tmp_path / "a.ttf").write_bytes(next(library.files("fontpkg_lobster").rglob("*.ttf")).read_bytes()[:keep])
+    (tmp_path / "a.ttf").write_bytes(next(library.package_folder("fontpkg_lobster").rglob("*.ttf")).read_bytes()[:keep])
     with pytest.raises(UserError, match="a.ttf is not a font, or it is damaged"):
         open_font(tmp_path / "a.ttf")
 
@@ -113,7 +115,7 @@ def test_a_line_longer_than_harfbuzz_can_draw_is_whole():
 
 def test_text_with_no_place_given_keeps_off_the_text_that_is_there():
     there = write(WALL, "MIDDLE", (40, 100, 460, 200))
-    new = write(there.picture, "New", clear_band(there.lettering))
+    new = write(there.picture, "New", Placement.clear_of(there.lettering).box.corners[[0, 2]].ravel())
     assert distance_from(there.lettering.mask)[new.lettering.mask > 0].min() > 5
 
 
@@ -124,3 +126,60 @@ def test_a_font_is_not_kept_in_memory_after_writing():
     gc.collect()
     afterwards = sys.getrefcount(font.face)
     assert afterwards == holders
+
+
+def test_brackets_stay_with_their_words_in_text_of_both_directions():
+    assert numbers("שלום abc (def)")[:9] == numbers("abc (def)")
+    mirrored = numbers("abc (שלום)")
+    assert (mirrored[4], mirrored[-1]) == (*numbers("("), *numbers(")"))
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("直 骨 髙橋", "ja"),
+        ("𠮷野家", "ja"),
+        ("森鷗外", "ja"),
+        ("欢迎光临", "zh-Hans"),
+        ("你好嗎", "zh-Hant"),
+        ("直\nです", "ja"),
+    ],
+)
+def test_han_characters_take_the_forms_of_their_language(text, language):
+    assert language_of(text) == language
+
+
+def test_a_rare_japanese_name_does_not_turn_the_rest_chinese():
+    assert numbers("直髙")[0] == numbers("直の")[0] != numbers("直欢")[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("コーヒー・ケーキ・サンドイッチ・メニュー", ["コーヒー", "ケーキ", "サンドイッチ", "メニュー"]),
+        ("ยินดีต้อนรับสู่ร้านอาหารของเรา", ["ยินดี", "ต้อนรับ", "อาหาร"]),
+    ],
+)
+def test_a_long_line_wraps_between_words(text, words):
+    rows = fit_text(text, library.default_font(), Spacing(), Placement(Box(0, 0, 200, 200)))[0].text.split("\n")
+    assert len(rows) > 2 and "".join(rows) == text
+    assert all(any(word in row for row in rows) for word in words)
+
+
+@pytest.mark.parametrize("mark", "…—–=")
+def test_dots_and_dashes_run_down_a_column(mark):
+    mask = write(WALL, f"けど{mark}", (200, 0, 300, 300)).lettering.mask
+    _, _, width, height = cv2.boundingRect((mask[217:] > 127).view(np.uint8))  # below the kana
+    assert height > 1.2 * width
+
+
+def test_a_drawn_circle_gives_a_ring_of_text():
+    stroke = cv2.circle(np.zeros((300, 500), np.uint8), (250, 150), 100, 255, 9)
+    rows, columns = np.nonzero(write(WALL, "ROUND AND ROUND WE GO", along=stroke).lettering.mask > 127)
+    assert np.abs(np.hypot(columns - 250, rows - 150) - 100).max() < 25
+    assert np.histogram(np.arctan2(rows - 150, columns - 250), 8)[0].all()
+
+
+def test_the_font_packages_are_read_and_never_imported():
+    assert len(library.bundled()) > 30
+    assert not [name for name in sys.modules if name.startswith(("fontpkg", "noto_cjk"))]

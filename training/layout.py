@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from fontclipstyler_core.raster import blur, distance_from
+from fontclipstyler_core.imaging.filters import blur, distance_from
 from training.scenes import noise
 from training.surfaces import Surfaces
 from training.typefaces import choose_typeface, set_line

@@ -11,8 +11,8 @@ from PIL import ImageColor
 from skimage import data
 
 from fontclipstyler_core.files import EXAMPLES
-from fontclipstyler_core.photo import Photo
-from fontclipstyler_core.raster import blur, resize, scaled
+from fontclipstyler_core.imaging.filters import blur, resize, scaled
+from fontclipstyler_core.imaging.photo import Photo
 from training.scenes import Finish, cover, letter, noise, photograph, ramp
 from training.typefaces import installed, set_line
 

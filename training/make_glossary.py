@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from fontclipstyler_core.styling.japanese import GLOSSARY, LONGEST_WORD, Kind
+from fontclipstyler_core.styling.prompts.japanese import GLOSSARY, LONGEST_WORD, Kind
 
 # A word keeps one meaning, its commonest. But 金 is money before it is gold, and letters are made of the second.
 MATERIALS = re.compile(

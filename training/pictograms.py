@@ -39,7 +39,9 @@ def _arrow(rng: Generator, size: int) -> np.ndarray:
         draw.line(head, 255, width, "curve")
     else:
         draw.polygon(head, 255)
-    sheet = sheet.rotate(rng.choice([0, 0, 0, 180, 180, 180, 90, 270, 45, 135, 225, 315]), Image.Resampling.BILINEAR)
+    sheet = sheet.rotate(
+        float(rng.choice([0, 0, 0, 180, 180, 180, 90, 270, 45, 135, 225, 315])), Image.Resampling.BILINEAR
+    )
     return _tight(np.asarray(sheet))
 
 

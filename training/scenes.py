@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from fontclipstyler_core.raster import blur, shifted, swept
+from fontclipstyler_core.imaging.filters import blur, shifted, swept
 
 Paint = np.ndarray  # one colour, (3,), or a picture
 

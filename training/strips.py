@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from fontclipstyler_core.raster import blur
+from fontclipstyler_core.imaging.filters import blur
 from training.clutter import emblem, facade, heap
 from training.layout import SUPERSAMPLING, Layout, stamp
 from training.ornaments import bulbs, frame, logo, logos, rails

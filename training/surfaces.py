@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
-from fontclipstyler_core.raster import blur
+from fontclipstyler_core.imaging.filters import blur
 from training.scenes import Finish, Paint, cover, noise, ramp
 
 LUMA = np.array([0.3, 0.55, 0.15], np.float32)

@@ -21,8 +21,8 @@ from torch import Tensor, distributed
 from torch.nn.parallel import DistributedDataParallel
 from torch.utils.data import DataLoader, IterableDataset
 
-from fontclipstyler_core.hardware import fastest_format
-from fontclipstyler_core.lettering.masknet import MaskNet
+from fontclipstyler_core.models.hardware import fastest_format
+from fontclipstyler_core.models.masknet import MaskNet
 from training.strips import make_strip
 from training.surfaces import load_backgrounds
 

@@ -1,23 +1,36 @@
 """The `fontclipstyler` command."""
 
 import gc
-import sys
+import os
 from collections.abc import Sequence
 from importlib import import_module
 
+from fontclipstyler_core.cli.console import complain, use_utf8
 from fontclipstyler_core.cli.options import parser
 from fontclipstyler_core.errors import UserError
+from fontclipstyler_core.settings import DEVICE_VARIABLE
 
-MODULES = {"mask": "masking", "stylize": "stylizing", "font": "fonts"} | dict.fromkeys(
-    ("erase", "replace", "write"), "editing"
-)
+MODULES = {
+    "mask": "masking",
+    "stylize": "stylizing",
+    "erase": "editing",
+    "replace": "editing",
+    "write": "editing",
+    "render": "editing",
+    "font": "fonts",
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status. Each is imported only once it is chosen."""
+    use_utf8()
     options = parser().parse_args(arguments)
     gc.set_threshold(50_000)  # importing torch and Gradio would set off a second of needless collecting
     try:
+        if options.device:
+            os.environ[DEVICE_VARIABLE] = options.device
+        if os.environ.get(DEVICE_VARIABLE):
+            import_module("fontclipstyler_core.models.hardware").device()  # refuses one that is not here
         if options.command == "app":
             from fontclipstyler_core.web.page import serve
 
@@ -25,7 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return 0
         return getattr(import_module(f"{__name__}.{MODULES[options.command]}"), options.command)(options)
     except UserError as error:
-        print(error, file=sys.stderr)
+        complain(error)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -1,4 +1,4 @@
-"""The `erase`, `replace` and `write` commands."""
+"""The `erase`, `replace`, `write` and `render` commands."""
 
 from argparse import Namespace
 from collections.abc import Callable
@@ -7,64 +7,84 @@ from pathlib import Path
 from more_itertools import last
 
 import fontclipstyler_core as core
-from fontclipstyler_core.cli.batch import chosen, for_each, with_progress
-from fontclipstyler_core.cli.places import Places, list_photos
-from fontclipstyler_core.editing.edit import Edit
+from fontclipstyler_core.cli.batch import for_each, list_photos, with_progress
+from fontclipstyler_core.cli.destinations import Destinations
+from fontclipstyler_core.cli.options import given, refuse_unused
+from fontclipstyler_core.cli.results import Results
+from fontclipstyler_core.document.blocks import Keep
+from fontclipstyler_core.document.document import Document
+from fontclipstyler_core.document.replacing import replacing
+from fontclipstyler_core.document.shortcuts import placement_for
+from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.fonts.font import Font
-from fontclipstyler_core.fonts.typesetting import check_text
-from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.fonts.typesetting import require_text
+from fontclipstyler_core.imaging.photo import Photo
+from fontclipstyler_core.lettering.lines import check_thickening, require_strokes
 from fontclipstyler_core.settings import DIALS, Dials
 
 
 def erase(options: Namespace) -> int:
+    check_thickening(options.thicken or 0)
+    if (options.thicken or 0) < 0:
+        raise UserError("Erasing with a thinned mask would leave slivers of the letters. Give --thicken from 0 to 1.")
     photos = list_photos(options.photos)
-    stems, folder = [path.stem for path in photos], photos != options.photos
-    results = Places([*photos, options.mask]).for_pictures(options.output, stems, folder=folder)
+    results = Results(options, Destinations([*photos, options.mask]), several=photos != options.photos[:1])
     mask = core.open_mask(options.mask) if options.mask else None
 
-    def finish(index: int, photo: Photo) -> None:
-        core.erase(photo, chosen(core.find_lettering(photo, mask), options.lines, options.thicken)).save(results[index])
-        print(results[index])
+    def finish(path: Path, photo: Photo) -> None:
+        results.check_for(photo)
+        require_strokes(photo, lettering := core.find_lettering(photo, mask))
+        lettering.select(options.lines or ())
+        document = Document.of_lines(photo, lettering).erased(options.lines)
+        results.save(document.thickened(options.thicken or 0, options.lines), path.stem)
 
     return for_each(photos, finish)
 
 
 def replace(options: Namespace) -> int:
-    def edit(photo: Photo, font: Font | None) -> Edit:
+    if options.find is not None:
+        refuse_unused(options, ["reads"], "with --find. Use it with --box or --line")
+
+    def edit(photo: Photo, font: Font | None) -> Document:
         lettering = core.find_lettering(photo, core.open_mask(options.mask) if options.mask else None)
         lettering = lettering if options.line is None else lettering.select([options.line])
-        return core.replace(
-            photo, lettering, options.text, find=options.find, box=options.box, reads=options.reads, font=font
-        )
+        return replacing(photo, lettering, options.text, font=font, **given(options, ["find", "box", "reads"]))
 
     return _put_text(options, edit, options.mask)
 
 
 def write(options: Namespace) -> int:
-    def edit(photo: Photo, font: Font | None) -> Edit:
-        along = core.open_mask(options.along) if options.along else None
-        return core.write(
-            photo, options.text, options.box, along=along, font=font, color=options.color, vertical=options.vertical
+    def edit(photo: Photo, font: Font | None) -> Document:
+        placement = placement_for(photo, options.box, core.open_mask(options.along) if options.along else None)
+        return Document(photo).written(
+            options.text, placement, font=font, color=options.color, vertical=options.vertical
         )
 
     return _put_text(options, edit, options.along)
 
 
-def _put_text(options: Namespace, make: Callable[[Photo, Font | None], Edit], mask: Path | None) -> int:
-    named = [Path(name) for name in (options.font, options.style) if name]
-    (result,) = Places([options.photo, mask, *named]).for_pictures(options.output, [options.photo.stem])
-    font = core.open_font(options.font) if options.font else None
-    check_text(options.text, font)  # before the seconds that finding the old text takes
-    dials = {name: value for name in DIALS if (value := getattr(options, name)) is not None}
-    Dials(**dials)
-    style = core.open_style(options.style).adjusted(**dials) if options.style else None
-    edit = make(core.open_photo(options.photo), font)
-    picture = core.paint(edit.picture, edit.lettering, style) if style else edit.picture
+def render(options: Namespace) -> int:
+    Results(options, Destinations([options.project])).save(core.open_project(options.project), options.project.stem)
+    return 0
+
+
+def _put_text(options: Namespace, edit: Callable[[Photo, Font | None], Document], mask: Path | None) -> int:
+    if options.prompt is None:
+        refuse_unused(options, ["quality", "seed"], "without --prompt")
+    if options.prompt is None and options.style is None:
+        refuse_unused(options, DIALS, "without --prompt or --style")
+    results = Results(options, Destinations([options.photo, mask, options.font, options.style]))
+    font = core.open_font(options.font) if options.font is not None else None
+    require_text(options.text, font)  # before the seconds that finding the old text takes
+    Dials(**(dials := given(options, DIALS)))
+    style = core.open_style(options.style).adjusted(**dials) if options.style is not None else None
+    results.check_for(photo := core.open_photo(options.photo))
+    document = edit(photo, font)
     if options.prompt is not None:
-        frames = core.stylize(
-            picture, edit.lettering, options.prompt, quality=options.quality, seed=options.seed, **dials
-        )
-        picture = last(with_progress(frames, options.prompt)).picture
-    picture.save(result)
-    print(result)
+        frames = core.optimise_style(options.prompt, **given(options, ["quality", "seed"]), **dials)
+        style = last(with_progress(frames, options.prompt)).style
+    if style:
+        new_text = [block.number for block in document.blocks if not isinstance(block.fate, Keep)]
+        document = document.styled(style, new_text, name=options.prompt or Path(options.style).stem)
+    results.save(document, options.photo.stem)
     return 0

@@ -1,11 +1,12 @@
 """The command's options."""
 
 import argparse
-import re
+from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn
 
+from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.settings import (
     DIALS,
     FONT_METHODS,
@@ -26,12 +27,19 @@ TUNABLE = {
 
 
 class _Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self._negative_number_matcher = re.compile(r"-\.?\d")  # a box such as -5,0,90,40 is a value, not an option
-
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}. See `{self.prog} --help`.\n")
+
+
+def given(options: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
+    """Those of these options that the user gave."""
+    return {name: value for name in names if (value := getattr(options, name)) is not None}
+
+
+def refuse_unused(options: argparse.Namespace, names: Iterable[str], when: str) -> None:
+    """An option that could do nothing is refused, so that no one believes that it acted."""
+    for name in given(options, names):
+        raise UserError(f"--{name.replace('_', '-')} cannot be used {when}.")
 
 
 def line_numbers(text: str) -> list[int]:
@@ -91,7 +99,17 @@ def parser() -> argparse.ArgumentParser:
     write.add_argument("--color", metavar="C", help="a name or #rrggbb (default: black or white)")
     write.add_argument("--vertical", action=argparse.BooleanOptionalAction, help="default: for Japanese in a tall box")
 
+    render = commands.add_parser("render", help="make the picture of a saved project")
+    render.add_argument("project", type=Path, metavar="PROJECT")
+    render.add_argument("-o", "--output", required=True, metavar="OUT")
+    for command in (stylize, erase, replace, write, render):
+        saved = command.add_argument_group("also save")
+        saved.add_argument("--layer", metavar="FILE", help="the new letters alone, as a transparent PNG")
+        saved.add_argument("--save-project", metavar="FILE", help="the project, to open on the page or to render")
+
     _add_font_options(commands.add_parser("font", help="make a Japanese font in the design of a Latin one"))
+    for command in commands.choices.values():
+        command.add_argument("--device", metavar="NAME", help="cpu, cuda, cuda:N or mps (default: the fastest)")
     return root
 
 
@@ -116,16 +134,16 @@ def _add_font_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--method", choices=FONT_METHODS, default=FONT_METHODS[0])
     command.add_argument("--plain", metavar="FILE_OR_NAME", help="the Japanese font to start from")
     command.add_argument("--steps", type=int, metavar="N", help="of nst or cyclegan")
-    command.add_argument("--seed", type=int, default=0, metavar="N")
+    command.add_argument("--seed", type=int, metavar="N", help="default: 0")
     command.add_argument("--sheet", metavar="FILE", help="also save a picture of the glyphs")
 
 
-def _add_run_options(group: argparse._ArgumentGroup) -> None:
-    group.add_argument("--quality", choices=QUALITIES, default="standard")
-    group.add_argument("--seed", type=int, default=0, metavar="N")
+def _add_run_options(group: Any) -> None:
+    group.add_argument("--quality", choices=QUALITIES, help="default: standard")
+    group.add_argument("--seed", type=int, metavar="N", help="default: 0")
 
 
-def _add_setting(group: argparse._ArgumentGroup, name: str) -> None:
+def _add_setting(group: Any, name: str) -> None:
     setting = TUNABLE[name]
     meaning, bounds = setting.metadata["meaning"], "{low:g}..{high:g}".format(**setting.metadata).replace("inf", "")
     kind = int if setting.type is int else float
@@ -136,26 +154,21 @@ def _add_photo_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("photos", type=Path, nargs="+", metavar="PHOTO", help="photos, or folders of them")
     command.add_argument("-o", "--output", required=True, metavar="OUT", help="a file, or a folder for several results")
     command.add_argument("--lines", type=line_numbers, metavar="1,3", help="only these lines, counted from the top")
-    command.add_argument("--thicken", type=float, default=0, metavar="-1..1", help="widen or thin the strokes")
+    command.add_argument("--thicken", type=float, metavar="-1..1", help="widen or thin the strokes")
 
 
 def _add_look_options(command: argparse.ArgumentParser) -> None:
     look = command.add_argument_group("the look")
-    look.add_argument("--prompt", action="append", default=[], help="what the letters are made of; one result for each")
+    look.add_argument("--prompt", action="append", help="what the letters are made of; one result for each")
     look.add_argument("--style", metavar="FILE_OR_PRESET", help="a saved style or a preset, in place of a prompt")
     look.add_argument("--reference", type=Path, metavar="PICTURE", help="a picture of the material")
-    look.add_argument(
-        "--line-prompt", type=line_prompt, action="append", default=[], metavar="2=P", help="for some lines"
-    )
+    look.add_argument("--line-prompt", type=line_prompt, action="append", metavar="2=P", help="for some lines")
     look.add_argument("--method", choices=METHODS, default="fast")
     _add_run_options(look)
-    look.add_argument(
-        "--variants", type=int, default=1, metavar="N", help="results for each prompt, from successive seeds"
-    )
+    look.add_argument("--variants", type=int, metavar="N", help="results for each prompt, from successive seeds")
 
-    saved = command.add_argument_group("also save")
+    saved = command.add_argument_group("also save, from a run")
     saved.add_argument("--save-style", metavar="FILE", help="the style, to use again with --style")
-    saved.add_argument("--layer", metavar="FILE", help="the styled letters alone, as a transparent PNG")
     saved.add_argument("--animation", metavar="FILE", help="the run, as a GIF or WebP")
 
     published = command.add_argument_group("for --method paper and clipstyler")

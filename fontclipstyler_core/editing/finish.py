@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from fontclipstyler_core.editing.erasing import Erased
-from fontclipstyler_core.editing.trim import Trim
-from fontclipstyler_core.raster import blur, shifted, signed_distance, swept
+from fontclipstyler_core.editing.erase.effects import Effects
+from fontclipstyler_core.editing.erase.erasing import Erasure
+from fontclipstyler_core.imaging.filters import blur, masked_blur, shifted, signed_distance, swept
 
 ROWS = 10  # of the fill's grid; its columns are half a letter's height apart
 SAMPLES = 60_000
@@ -36,7 +36,7 @@ def without_outline(planes: np.ndarray, strokes: np.ndarray, softness: float) ->
 class Finish:
     """The fill is laid over the ground. Then each layer adds its colour: rings, a bevel, a shadow."""
 
-    trim: Trim
+    effects: Effects
     fill: np.ndarray  # (rows, columns, C), over the flat line
     knots: np.ndarray  # the rings' depths inside the outline, in pixels, rising from the outermost
     colours: np.ndarray  # (rings + 2 for the bevel + 3 for any shadow, C)
@@ -44,37 +44,55 @@ class Finish:
 
     @classmethod
     def plain(cls, colour: np.ndarray, grain: float) -> "Finish":
-        trim = Trim(0.65, 2, 0, None, 2)
-        return cls(trim, colour[None, None], np.array([-2, 2]), np.zeros((4, len(colour))), (grain, 0))
+        effects = Effects(0.65, 2, 0, None, 2)
+        return cls(effects, colour[None, None], np.array([-2, 2]), np.zeros((4, len(colour))), (grain, 0))
 
     @classmethod
-    def measure(cls, erased: Erased, strokes: np.ndarray, flat: np.ndarray, length: float) -> "Finish":
-        """strokes: (h, w) uint8, without any outline. flat: (h, w, 2). length: the line's, in its own heights."""
-        depth, trim = signed_distance(strokes), erased.trim
+    def measure(
+        cls,
+        erased: Erasure,
+        before: np.ndarray,
+        after: np.ndarray,
+        strokes: np.ndarray,
+        flat: np.ndarray,
+        length: float,
+    ) -> "Finish":
+        """From the planes of the erasure's window, with the letters and without them.
+
+        strokes: (h, w) uint8, without any outline. flat: (h, w, 2). length: the line's, in its own heights.
+        """
+        depth, effects = signed_distance(strokes), erased.effects
         rim = max(0.0, -float(np.percentile(depth[erased.strokes > 127], 1)))  # an outline that the mask held
-        outermost = trim.width + rim
-        inner = min(1 + 2.5 * trim.softness, float(depth.max()))
+        outermost = effects.width + rim
+        inner = min(1 + 2.5 * effects.softness, float(depth.max()))
         outside = np.geomspace(1.5, outermost + 1.5, int(np.clip(outermost, 3, 9))) - 1.5
         knots = np.concatenate([-outside[::-1], np.linspace(0, inner, 4)[1:]])
-        finish = cls(replace(trim, width=outermost, outline=trim.outline + rim), np.zeros(0), knots, np.zeros(0))
-        cover = finish._cover(strokes)
-        finish = replace(finish, fill=_fill(erased, cover, flat, length))
-        residual = erased.before - finish._filled(erased.after, cover, flat)
+        finish = cls(replace(effects, width=outermost, outline=effects.outline + rim), np.zeros(0), knots, np.zeros(0))
+        cover = finish.cover(strokes)
+        finish = replace(finish, fill=_fill(before, after, cover, flat, length))
+        residual = before - finish._filled(after, cover, flat)
 
-        where = np.flatnonzero(trim.covering(erased.strokes))
+        where = np.flatnonzero(effects.covering(erased.strokes))
         where = where[:: len(where) // SAMPLES + 1]
         layers, wanted = finish._layers(strokes, depth, cover, where), residual.reshape(cover.size, -1)[where]
         colours = np.linalg.solve(layers.T @ layers + 0.002 * len(where) * np.eye(layers.shape[1]), layers.T @ wanted)
         colours[[0, len(knots) - 1]] = 0  # the ground and the fill are as they are
         return replace(finish, colours=colours, grain=_grain(residual, depth > inner))
 
+    def recoloured(self, colour: np.ndarray) -> "Finish":
+        """With a plain fill of this (C,) colour, and the same outline and shadow."""
+        rings_on_the_edge = np.flatnonzero(self.knots > -1.5)  # they only mend the old fill's own edge
+        colours = self.colours.copy()
+        colours[rings_on_the_edge] = 0
+        return replace(self, fill=colour[None, None], colours=colours)
+
     def apply(self, ground: np.ndarray, strokes: np.ndarray, flat: np.ndarray, zoom: float = 1) -> np.ndarray:
         """The ground's planes with (h, w) uint8 letters on them, which are `zoom` times the old ones' size."""
-        offset = self.trim.offset and (self.trim.offset[0] * zoom, self.trim.offset[1] * zoom)
-        finish = replace(self, trim=replace(self.trim, offset=offset), knots=self.knots * max(zoom, 0.6))
-        depth, cover = signed_distance(strokes), self._cover(strokes)
+        offset = self.effects.offset and (self.effects.offset[0] * zoom, self.effects.offset[1] * zoom)
+        finish = replace(self, effects=replace(self.effects, offset=offset), knots=self.knots * max(zoom, 0.6))
+        depth, cover = signed_distance(strokes), self.cover(strokes)
         planes = self._filled(ground, cover, flat)
-        where = np.flatnonzero(self.trim.covering(strokes))
+        where = np.flatnonzero(self.effects.covering(strokes))
         pixels, pattern = (plane.reshape(cover.size, -1) for plane in (planes, ground - blur(ground, 3)))
         for part in np.array_split(where, len(where) // (8 * SAMPLES) + 1):
             added = finish._layers(strokes, depth, cover, part) @ self.colours
@@ -87,8 +105,9 @@ class Finish:
             planes[..., :3] += (noise * (amount / (noise.std() + 1e-6)) * cover)[..., None]
         return planes
 
-    def _cover(self, strokes: np.ndarray) -> np.ndarray:
-        return blur(strokes * np.float32(1 / 255), np.sqrt(max(self.trim.softness**2 - DRAWN_SOFTNESS**2, 0)))
+    def cover(self, strokes: np.ndarray) -> np.ndarray:
+        """(h, w) float32: how much of each pixel the fill hides."""
+        return blur(strokes * np.float32(1 / 255), np.sqrt(max(self.effects.softness**2 - DRAWN_SOFTNESS**2, 0)))
 
     def _filled(self, ground: np.ndarray, cover: np.ndarray, flat: np.ndarray) -> np.ndarray:
         cells = _cells(flat, self.fill.shape)
@@ -100,13 +119,13 @@ class Finish:
         rings = [np.interp(depth.ravel()[where], self.knots, share) for share in np.eye(len(self.knots))]
         bevel = max(1.0, 0.3 * float(depth.max()))
         planes = [slope * (2.5 * bevel) * cover**4 for slope in np.gradient(blur(cover, bevel))]
-        if self.trim.offset:
-            body = (depth + self.trim.outline + 0.5).clip(0, 1)
-            moved, soft = shifted(body, *self.trim.offset), self.trim.softness
-            behind = blur(swept(body, *self.trim.offset), soft), blur(moved, soft)
+        if self.effects.offset:
+            body = (depth + self.effects.outline + 0.5).clip(0, 1)
+            moved, soft = shifted(body, *self.effects.offset), self.effects.softness
+            behind = blur(swept(body, *self.effects.offset), soft), blur(moved, soft)
             open_ground = 1 - np.maximum(blur(body, soft), cover)
             planes += [
-                plane * open_ground for plane in (*behind, blur(moved, soft + 0.4 * np.hypot(*self.trim.offset)))
+                plane * open_ground for plane in (*behind, blur(moved, soft + 0.4 * np.hypot(*self.effects.offset)))
             ]
         return np.column_stack([*rings, *(plane.ravel()[where] for plane in planes)])
 
@@ -115,12 +134,12 @@ def _cells(flat: np.ndarray, shape: tuple[int, ...]) -> tuple[np.ndarray, np.nda
     return (flat[..., 0] + 1) * ((shape[1] - 1) / 2), (flat[..., 1] + 1) * ((shape[0] - 1) / 2)
 
 
-def _fill(erased: Erased, cover: np.ndarray, flat: np.ndarray, length: float) -> np.ndarray:
+def _fill(before: np.ndarray, after: np.ndarray, cover: np.ndarray, flat: np.ndarray, length: float) -> np.ndarray:
     """A colour that changes along the line, as light does, plus one that changes down it, as a gradient does."""
     solid = cover > 0.7 * cover.max()
     share, shape = cover[solid][:, None], (ROWS, round(2 * length) + 2)
     # A thin stroke in a soft photo never reaches its own colour.
-    colours = erased.after[solid] + (erased.before[solid] - erased.after[solid]) / share
+    colours = after[solid] + (before[solid] - after[solid]) / share
     trust = share[:, 0] ** 8 / (1 + (np.linalg.norm(colours - np.median(colours, 0), axis=1) / 120) ** 2)
     columns, rows = _cells(flat[solid], shape)
 
@@ -138,6 +157,6 @@ def _fill(erased: Erased, cover: np.ndarray, flat: np.ndarray, length: float) ->
 def _grain(residual: np.ndarray, core: np.ndarray) -> tuple[float, ...]:
     if core.sum() < 20:
         return 0, 0
-    grey, weight = residual[..., :3].mean(2) * core, core.astype(np.float32)
-    fine, coarse = (blur(grey, 1.5 * sigma) / (blur(weight, 1.5 * sigma) + 1e-6) for sigma in GRAINS)
+    grey = residual[..., :3].mean(2)
+    fine, coarse = (masked_blur(grey, core, 1.5 * sigma, fallback=0) for sigma in GRAINS)
     return tuple(1.6 * float(np.median(np.abs(band[core]))) for band in (grey - fine, fine - coarse))

@@ -4,6 +4,7 @@ import io
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import uharfbuzz as hb
@@ -27,6 +28,10 @@ class Font:
     @classmethod
     def of(cls, face: hb.Face) -> "Font":
         return cls(face, hb.Font(face).get_style_value(hb.StyleTag.WEIGHT))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """HarfBuzz's objects cannot be pickled, and a run on ZeroGPU needs that."""
+        return _from_data, (self.face.blob.data, self.face.index, self.weight, self.width, self.contrast)
 
     @property
     def name(self) -> str:
@@ -66,8 +71,12 @@ class Font:
         return replace(self, weight=float(np.clip(weight, self.weights[0] - 200, self.weights[1] + 350)))
 
 
-def read_font(path: AnyPath) -> Font:
-    """From a TTF, OTF, WOFF or WOFF2 file, or the first font of a TTC."""
+def _from_data(data: bytes, index: int, *shape: float) -> Font:
+    return Font(hb.Face(data, index), *shape)
+
+
+def read_font(path: AnyPath, index: int = 0) -> Font:
+    """From a TTF, OTF, WOFF or WOFF2 file, or one font of a TTC."""
     path = Path(path)
     too_large = UserError(f"{path.name} is over {MAX_MEGABYTES} MB, which is too large for a font.")
     damaged = UserError(f"{path.name} is not a font, or it is damaged. Use a TTF, OTF, TTC or WOFF2 file.")
@@ -81,7 +90,7 @@ def read_font(path: AnyPath) -> Font:
         raise too_large
     unpacked = io.BytesIO()
     try:
-        font = TTFont(io.BytesIO(data), fontNumber=0, recalcTimestamp=False)
+        font = TTFont(io.BytesIO(data), fontNumber=index, recalcTimestamp=False)
         font.flavor = None
         font.save(unpacked, reorderTables=None)
     except Exception as error:  # fontTools lets the errors of each table's parser through

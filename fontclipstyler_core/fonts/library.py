@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
+from importlib.metadata import distribution
 from pathlib import Path
 
 import uharfbuzz as hb
@@ -51,9 +51,14 @@ def _plainest_first(font: Font) -> tuple[bool, float, float]:
     return slanted, abs(font.shaper.get_style_value(hb.StyleTag.WIDTH) - 100), abs(font.weight - 400)
 
 
+def package_folder(name: str) -> Path:
+    """Where a font package is installed. It is not imported, so none of its code runs."""
+    return Path(str(distribution(name).locate_file(name)))
+
+
 @cache
 def _packaged(*folders: str | Path) -> list[Font]:
-    paths = [folder if isinstance(folder, Path) else Path(str(files(folder))) for folder in folders]
+    paths = [folder if isinstance(folder, Path) else package_folder(folder) for folder in folders]
     fonts = [font for path in paths for font in sorted(_fonts_in(path), key=_plainest_first)]
     return [font.weighted(400) if font.weights[0] < font.weights[1] else font for font in fonts]
 
@@ -116,7 +121,7 @@ def open_font(source: AnyPath) -> Font:
     return read_font(source) if is_file else font_named(str(source))
 
 
-def stand_in(characters: str, weight: float) -> Font:
+def fallback_font(characters: str, weight: float) -> Font:
     """The font nearest in weight that has these characters, from the bundled ones if any has."""
     for fonts in (_plain_bundled, installed):
         if having := [font for font in fonts() if font.has(characters)]:

@@ -12,7 +12,7 @@ import uharfbuzz as hb
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.fonts.font import EM, Font
 from fontclipstyler_core.fonts.library import default_font
-from fontclipstyler_core.fonts.shaping import Glyph, Spacing, shape
+from fontclipstyler_core.fonts.shaping import Glyph, Spacing, language_of, shape
 
 MAX_CHARACTERS = 500
 BLOCK, MAX_SIZE = 1000, 1000  # HarfBuzz draws at most 4,096 pixels on a side, so long text is drawn in blocks
@@ -30,6 +30,12 @@ def check_text(text: str, font: Font | None = None) -> str:
     return text if typeset(text, font or default_font()).extent.all() else ""
 
 
+def require_text(text: str, font: Font | None = None) -> str:
+    if not (text := check_text(text, font)):
+        raise UserError("The text is empty. Type the new words; to remove text, use erase.")
+    return text
+
+
 @dataclass(frozen=True, eq=False)
 class Ink:
     pixels: np.ndarray  # (h, w) uint8
@@ -39,7 +45,7 @@ class Ink:
 
 
 @dataclass(frozen=True, eq=False)
-class Setting:
+class TypesetText:
     """Glyphs in their places."""
 
     text: str
@@ -64,8 +70,10 @@ class Setting:
 
     def _draw(self, glyphs: list[Glyph], size: float) -> Ink:
         raster, scale = hb.RasterDraw(), size / EM
-        for font, number, x, y in glyphs:
-            if self.stacked:
+        for font, number, x, y, turned in glyphs:
+            if turned:
+                raster.transform = scale, 0, 0, -scale, y * size, -x * size
+            elif self.stacked:
                 raster.transform = 0, -scale, -scale, 0, y * size, -x * size
             else:
                 raster.transform = scale, 0, self.slant * scale, -scale, (x - self.slant * y) * size, y * size
@@ -96,16 +104,16 @@ def _extent(pixels: np.ndarray) -> np.ndarray:
     return np.array(sides).T
 
 
-def typeset(text: str, font: Font, spacing: Spacing | None = None, slant: float = 0) -> Setting:
+def typeset(text: str, font: Font, spacing: Spacing | None = None, slant: float = 0) -> TypesetText:
     """Lines are centred on each other. Columns hang from one height, from right to left."""
     spacing, lines = spacing or Spacing(), text.split("\n")
     if len(lines) == 1:
-        return Setting(text, shape(text, font, spacing)[0], spacing.stacked, slant)
-    shaped = [shape(line, font, spacing) for line in lines]
-    tops, bottoms = np.array([Setting(text, glyphs, spacing.stacked).bounds[:, 1] for glyphs, _ in shaped]).T
+        return TypesetText(text, shape(text, font, spacing)[0], spacing.stacked, slant)
+    shaped = [shape(line, font, spacing, language_of(text)) for line in lines]
+    tops, bottoms = np.array([TypesetText(text, glyphs, spacing.stacked).bounds[:, 1] for glyphs, _ in shaped]).T
     step = max(LEADING, float((bottoms[:-1] - tops[1:]).max()) + CLEARANCE)
     placed = []
     for row, (glyphs, length) in enumerate(shaped):
         x, y = (-row * step, 0) if spacing.stacked else (slant * row * step - length / 2, row * step)
         placed += [glyph._replace(x=glyph.x + x, y=glyph.y + y) for glyph in glyphs]
-    return Setting(text, placed, spacing.stacked, slant)
+    return TypesetText(text, placed, spacing.stacked, slant)

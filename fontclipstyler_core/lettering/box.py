@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from fontclipstyler_core.raster import Window, resize, scaled
+from fontclipstyler_core.imaging.filters import resize, scaled
+from fontclipstyler_core.imaging.windows import Window
 
 UPRIGHT_RATIO = 1.4  # a box taller than this times its width holds a vertical line, not one narrow letter
 

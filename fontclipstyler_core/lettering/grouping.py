@@ -8,10 +8,15 @@ import numpy as np
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.lettering.box import Box
 
-MAX_LINES = 500  # past this, a mask is speckle rather than text
+MAX_LINES = 500
 WHOLE_STROKE = 0.7  # a stroke with this share of its pixels in one box is not split between lines
 LEAST_PIECE = 0.22  # and no smaller share of one is split off,
 LETTER = 0.15  # unless it is a letter that touches the next line: this much ink, in squared box heights
+
+
+def check_line_count(count: int) -> None:
+    if count > MAX_LINES:
+        raise UserError(f"The photo has over {MAX_LINES} lines of text. Crop it, and work on one part at a time.")
 
 
 def assign_owners(solid: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
@@ -39,8 +44,10 @@ def assign_owners(solid: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
     split = np.isin(ballots, pairs[kept & (winner[voters] > 0)])
     strays = np.flatnonzero(winner[1:] == 0) + 1
     winner[strays] = len(boxes) + 1 + _group(stats[strays, :4])
-    if len(np.unique(winner[1:])) > MAX_LINES:
-        raise UserError(f"The mask has over {MAX_LINES} separate lines. Crop the photo, or clean the mask of specks.")
+    used = np.unique(winner[1:])
+    check_line_count(int(np.sum(used <= len(boxes))))
+    if len(used) > MAX_LINES:
+        raise UserError(f"There are over {MAX_LINES} separate lines and marks. Crop the photo, or clean the mask.")
     owners[:] = 0
     owners.ravel()[inked] = np.where(split, claim, winner[stroke])
     return owners

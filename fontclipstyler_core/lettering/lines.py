@@ -8,10 +8,12 @@ import cv2
 import numpy as np
 
 from fontclipstyler_core.errors import UserError
+from fontclipstyler_core.imaging.filters import signed_distance
+from fontclipstyler_core.imaging.photo import Photo
+from fontclipstyler_core.imaging.windows import Window, intersection, union, whole_window
 from fontclipstyler_core.lettering import grouping
 from fontclipstyler_core.lettering.box import Box
-from fontclipstyler_core.photo import Photo
-from fontclipstyler_core.raster import Window, signed_distance
+from fontclipstyler_core.lettering.strokes import stroke_width
 
 SLENDEREST = 30  # letter heights to a stroke's width, in a hairline font
 
@@ -33,21 +35,18 @@ class Line:
         points = np.concatenate(contours)[:, 0]
         box = Box(0, 0, 0, 0, Box.around(points).angle if angle is None else angle).holding(points)
         local = box.local(points)
-        stroke_width = 2 * cv2.countNonZero(solid) / max(2.0, len(points))
+        width = stroke_width(strokes)
         # The box of a curved line, or of several lines in one, is taller than their letters.
         stretch = (local[:, 0] - local[:, 0].min()) // box.height
         extents = [np.ptp(local[stretch == k, 1]) + 1 for k in np.unique(stretch)]
         largest_stroke = max(max(cv2.minAreaRect(contour)[1]) + 1 for contour in contours)
-        height = min(max(extents), 1.5 * largest_stroke, SLENDEREST * stroke_width)
-        return cls(box.moved(left, top), left, top, strokes, float(height), stroke_width)
+        height = min(max(extents), 1.5 * largest_stroke, SLENDEREST * width)
+        return cls(box.moved(left, top), left, top, strokes, float(height), width)
 
     @classmethod
     def joined(cls, lines: Sequence["Line"]) -> "Line":
         """One line of these, which reads as the first does."""
-        rows, columns = (
-            slice(min(span.start for span in spans), max(span.stop for span in spans))
-            for spans in zip(*(line.window for line in lines), strict=True)
-        )
+        rows, columns = union(line.window for line in lines)
         return cls.measure(draw_lines(lines, (rows, columns)), columns.start, rows.start, lines[0].box.angle)
 
     def cropped(self) -> "Line":
@@ -57,11 +56,23 @@ class Line:
 
     def without(self, other: "Line") -> "Line | None":
         """What is left once the other's strokes are taken away, if anything is."""
+        if not intersection(self.window, other.window):
+            return self
         gone = draw_lines([other], self.window)
         if not (gone > 127).any():
             return self
         strokes = self.strokes * (gone == 0)
         return Line.measure(strokes, self.left, self.top, self.box.angle).cropped() if strokes.max() > 127 else None
+
+    def thickened(self, amount: float, size: tuple[int, int]) -> "Line | None":
+        """With each stroke wider by `amount` times its width, in a photo of this size. Thinning may leave nothing."""
+        if amount == 0:
+            return self
+        growth = amount * self.stroke_width / 2
+        rows, columns = self.box.grown(max(growth, 0) + 3, max(growth, 0) + 3).window(size[::-1])
+        depth = signed_distance(draw_lines([self], (rows, columns)))
+        strokes = (np.clip(depth + growth + 0.5, 0, 1) * 255).astype(np.uint8)
+        return Line.measure(strokes, columns.start, rows.start, self.box.angle) if strokes.max() > 127 else None
 
     @property
     def prominence(self) -> float:
@@ -100,7 +111,7 @@ class Lettering:
     @cached_property
     def mask(self) -> np.ndarray:
         """(H, W) uint8, 255 on the strokes, with soft edges."""
-        return draw_lines(self.lines, (slice(0, self.size[1]), slice(0, self.size[0])))
+        return draw_lines(self.lines, whole_window(self.size))
 
     @property
     def boxes(self) -> list[Box]:
@@ -149,17 +160,13 @@ class Lettering:
 
     def thickened(self, amount: float) -> "Lettering":
         """With each stroke wider by `amount` times its width; negative thins it."""
-        if not -1 <= amount <= 1:
-            raise UserError("The thickening must be from -1 to 1.")
-        if amount == 0:
-            return self
-        mask = np.zeros_like(self.mask)
-        for line in self.lines:
-            growth = amount * line.stroke_width / 2
-            window = line.box.grown(max(growth, 0) + 3, max(growth, 0) + 3).window(mask.shape)
-            depth = signed_distance(draw_lines([line], window))
-            mask[window] = np.maximum(mask[window], np.clip(depth + growth + 0.5, 0, 1) * 255)
-        return self.redrawn(mask)
+        check_thickening(amount)
+        return replace(self, lines=tuple(filter(None, (line.thickened(amount, self.size) for line in self.lines))))
+
+
+def check_thickening(amount: float) -> None:
+    if not -1 <= amount <= 1:
+        raise UserError("The thickening must be from -1 to 1.")
 
 
 def require_size(photo: Photo, mask: np.ndarray) -> None:
@@ -168,11 +175,20 @@ def require_size(photo: Photo, mask: np.ndarray) -> None:
         raise UserError(f"The mask is {sizes[0]} but the upright photo is {sizes[1]}. Use a mask of the photo's size.")
 
 
-def require_strokes(photo: Photo, lettering: Lettering) -> None:
+def require_same_size(photo: Photo, lettering: Lettering) -> None:
     if lettering.size != photo.size:
         raise UserError("The lettering was found in a photo of another size. Find it again in this one.")
+
+
+def require_strokes(photo: Photo, lettering: Lettering) -> None:
+    require_same_size(photo, lettering)
     if not lettering.lines:
         raise UserError("No text was found in the photo. Brush over the letters in the app, or give a mask.")
+
+
+def lines_in(lines: Iterable[Line], window: Window) -> tuple[Line, ...]:
+    """Those that may have strokes in the window."""
+    return tuple(line for line in lines if intersection(line.window, window))
 
 
 def draw_lines(lines: Iterable[Line], window: Window) -> np.ndarray:

@@ -8,11 +8,11 @@ from PIL import Image
 
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import AnyPath, writing
-from fontclipstyler_core.photo import Photo
-from fontclipstyler_core.raster import fitted
+from fontclipstyler_core.imaging.filters import fitted
+from fontclipstyler_core.imaging.photo import Photo
 
 if TYPE_CHECKING:
-    from fontclipstyler_core.styling.loop import Frame
+    from fontclipstyler_core.styling.frames import Frame
 
 LONGEST = 640
 MOMENTS = 20

@@ -2,18 +2,21 @@
 
 import time
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Any
 
 import torch
 
-from fontclipstyler_core import hardware
 from fontclipstyler_core.errors import UserError
+from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.lettering.lines import Lettering, require_strokes
-from fontclipstyler_core.photo import Photo
+from fontclipstyler_core.models import hardware
+from fontclipstyler_core.models.loop import Optimisable, descend
 from fontclipstyler_core.settings import QUALITIES, FastSettings, PaperSettings, check_seed, choose_settings
-from fontclipstyler_core.styling.fast import Fast
-from fontclipstyler_core.styling.loop import Frame, optimise
-from fontclipstyler_core.styling.prompts import aim_at, check_prompt
+from fontclipstyler_core.styling.fast.method import Fast
+from fontclipstyler_core.styling.frames import Frame, Progress
+from fontclipstyler_core.styling.prompts.targets import check_prompt, targets_for
+from fontclipstyler_core.styling.render.painting import Canvas
 
 # The time of one step, in billions of operations at the speed of `_gigaflops`: at each quality.
 STEP_COSTS = {"fast": (20, 26, 44), "paper": (100, 400, 400), "clipstyler": (170, 1800, 1800)}
@@ -35,25 +38,56 @@ def stylize(
     `changes` are dials, such as `spread`, or fields of the method's settings, such as `steps`.
     Bad input raises UserError here, before any frame is asked for.
     """
-    settings, dials = choose_settings(method, quality, **changes)
-    check_seed(seed)
-    prompt = None if reference is not None and not (prompt or "").strip() else check_prompt(prompt or "")
+    settings, _ = choose_settings(method, quality, **changes)
     if method != "clipstyler":  # which styles the whole picture, text or none
         require_strokes(photo, lettering)
     if isinstance(settings, FastSettings):
-        return optimise(Fast(photo, lettering, aim_at(prompt, reference), settings, dials, seed), photo.size)
-    if prompt is None or reference is not None:
+        canvas = cache(partial(Canvas, photo, lettering))
+        return (
+            Frame(**vars(progress), size=photo.size, _paint=lambda style, size: canvas(size).paint(style))
+            for progress in optimise_style(prompt, reference=reference, quality=quality, seed=seed, **changes)
+        )
+    check_seed(seed)
+    if reference is not None:
         raise UserError(f"The {method} method takes only a prompt. Use the fast method for a reference picture.")
+    prompt = check_prompt(prompt or "")
     from fontclipstyler_core.styling.published.methods import Clipstyler, Paper  # slow to import
 
-    if isinstance(settings, PaperSettings):
-        return optimise(Paper(photo, lettering, prompt, settings, seed), photo.size)
-    return optimise(Clipstyler(photo, prompt, settings, seed), photo.size)
+    with hardware.exclusive():
+        if isinstance(settings, PaperSettings):
+            published: Paper | Clipstyler = Paper(photo, lettering, prompt, settings, seed)
+        else:
+            published = Clipstyler(photo, prompt, settings, seed)
+    return (Frame(**vars(progress), size=photo.size, _paint=published.picture) for progress in _progress(published))
+
+
+def optimise_style(
+    prompt: str | None = None,
+    *,
+    reference: Photo | None = None,
+    quality: str = "standard",
+    seed: int = 0,
+    **changes: Any,
+) -> Iterator[Progress]:
+    """Make a style by the fast method, which needs no photo. The arguments are those of `stylize`."""
+    settings, dials = choose_settings("fast", quality, **changes)
+    assert isinstance(settings, FastSettings)
+    check_seed(seed)
+    prompt = None if reference is not None and not (prompt or "").strip() else check_prompt(prompt or "")
+    with hardware.exclusive():
+        return _progress(Fast(targets_for(prompt, reference), settings, dials, seed))
+
+
+def _progress(method: Optimisable) -> Iterator[Progress]:
+    steps = hardware.exclusively(descend(method))
+    return (Progress(step, method.steps, output, loss) for step, output, loss in steps)
 
 
 def expected_seconds(method: str, quality: str) -> float:
     """About how long a run takes on this device, once its models are loaded."""
-    return choose_settings(method, quality)[0].steps * STEP_COSTS[method][QUALITIES.index(quality)] / _gigaflops()
+    cost = choose_settings(method, quality)[0].steps * STEP_COSTS[method][QUALITIES.index(quality)]
+    with hardware.exclusive():
+        return cost / _gigaflops()
 
 
 def _gigaflops() -> float:

@@ -1,22 +1,32 @@
 """The API for programs: `/stylize`."""
 
-from collections.abc import Iterator
+import tempfile
 from pathlib import Path
 
 import gradio as gr
+from more_itertools import last
 
 import fontclipstyler_core as core
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import PRESETS, shortened
+from fontclipstyler_core.imaging.saving import lossless_suffix
 from fontclipstyler_core.lettering.lines import require_strokes
 from fontclipstyler_core.settings import QUALITIES
-from fontclipstyler_core.web import jobs
-from fontclipstyler_core.web.desk import Desk
-from fontclipstyler_core.web.threads import on_own_thread
-from fontclipstyler_core.web.turns import HEAVY, Turn
+from fontclipstyler_core.web import jobs, limits
+from fontclipstyler_core.web.threads import in_background
+from fontclipstyler_core.web.turns import Turn
 
 
-def add_endpoint() -> None:
+def add_endpoint(folder: Path) -> None:
+    """Its results are written under the folder."""
+
+    def stylize(photo: str, prompt: str, preset: str, quality: str, seed: int) -> str:
+        """Restyle all the text in a photo from a prompt or a preset. Returns a PNG at the photo's full size."""
+        try:
+            return str(in_background(lambda: _stylize(folder, photo, prompt, preset, quality, seed or 0)).result())
+        except UserError as error:
+            raise gr.Error(str(error), print_exception=False) from error
+
     with gr.Column(visible=False):
         inputs = [
             gr.File(label="photo"),
@@ -25,28 +35,24 @@ def add_endpoint() -> None:
             gr.Radio(QUALITIES, value="standard", label="quality"),
             gr.Number(0, precision=0, label="seed"),
         ]
-        gr.Button().click(stylize, inputs, gr.File(label="result"), api_name="stylize", **HEAVY)
+        # Gradio lets in all who may wait for a turn, and one more to be refused.
+        gr.Button().click(
+            stylize, inputs, gr.File(label="result"), api_name="stylize", concurrency_limit=limits.MAX_WAITING + 2
+        )
 
 
-@on_own_thread
-def stylize(photo: str, prompt: str, preset: str, quality: str, seed: int, request: gr.Request) -> Iterator[str | None]:
-    """Restyle all the text in a photo from a prompt or a preset. Returns a PNG at the photo's full size."""
-    try:
-        if not photo or bool(prompt) == bool(preset):
-            raise UserError("Give a photo, and either a prompt or a preset.")
-        result = Desk(request).place(f"{shortened(Path(photo).stem)}.png")
-        picture = core.open_photo(photo)
-        require_strokes(picture, lettering := core.find_lettering(picture))
-        style = core.open_style(PRESETS / f"{preset}.style") if preset else None
-        if style is None:
-            job = jobs.Restyling(picture, lettering, prompt, {"quality": quality, "seed": seed or 0})
-            with Turn(result) as turn:  # never stopped: the result is written after the run
-                yield from (None for _ in turn.waiting())
-                for report in jobs.run(job, result):
-                    style = report.made
-                    yield None
-        assert style
-        core.paint(picture, lettering, style).save(result)
-        yield str(result)
-    except UserError as error:
-        raise gr.Error(str(error), print_exception=False) from error
+def _stylize(folder: Path, photo: str, prompt: str, preset: str, quality: str, seed: int) -> Path:
+    if not photo or bool(prompt) == bool(preset):
+        raise UserError("Give a photo, and either a prompt or a preset.")
+    picture = core.open_photo(photo)
+    require_strokes(picture, lettering := core.find_lettering(picture))
+    folder.mkdir(exist_ok=True)
+    result = Path(tempfile.mkdtemp(dir=folder), shortened(Path(photo).stem) + lossless_suffix(picture))
+    if preset:
+        style = core.open_style(PRESETS / f"{preset}.style")
+    else:
+        with Turn(result) as turn:  # never stopped: the result is written after the run
+            last(turn.waiting(), None)
+            style = last(jobs.run(jobs.Styling(prompt, {"quality": quality, "seed": seed}), result)).made
+    core.paint(picture, lettering, style).save(result)
+    return result

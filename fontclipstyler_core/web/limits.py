@@ -6,11 +6,13 @@ import os
 from fontclipstyler_core.settings import ZERO_GPU
 
 PUBLIC = "SPACE_ID" in os.environ
-MAX_UPLOAD = "60mb" if PUBLIC else "400mb"  # the second is a 64-megapixel TIFF of 16 bits
+MAX_UPLOAD_MEGABYTES = 60 if PUBLIC else 1000  # the second is a 150-megapixel TIFF of 16 bits
 MAX_WAITING = 10 if PUBLIC else 24
-MAX_SESSIONS = 1000  # Gradio keeps a copy of the page for each, and then forgets the longest unused
+MAX_VARIANTS = 4
+MAX_TAKES, MAX_OWN_FONTS = 24, 20  # the oldest leave the list
 MAX_GLYPHS = 200 if PUBLIC else math.inf  # tracing them comes after the run, and cannot be stopped
-KEPT_SECONDS = (6 if PUBLIC else 24) * 3600  # files are deleted after this long without use
+KEPT_HOURS = 6 if PUBLIC else 24  # work is deleted after this long without use
+ABSENT_SECONDS = 30  # a run that no page has watched for this long gives way to those who are waiting
 LOADING_SECONDS = 10
 
 

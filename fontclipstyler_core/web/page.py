@@ -1,83 +1,72 @@
-"""The page as a whole, and the server."""
+"""The Gradio app, and the server."""
 
-import threading
+import signal
 import time
+from contextvars import copy_context
 from pathlib import Path
 
 import gradio as gr
 
 from fontclipstyler_core.errors import UserError
-from fontclipstyler_core.web import desk, limits
+from fontclipstyler_core.settings import ZERO_GPU
+from fontclipstyler_core.web import limits, storage
 from fontclipstyler_core.web.endpoint import add_endpoint
-from fontclipstyler_core.web.fontmaking import FontMaking
-from fontclipstyler_core.web.masking import Masking
-from fontclipstyler_core.web.opening import Opening
-from fontclipstyler_core.web.reworking import Reworking
-from fontclipstyler_core.web.styling import Styling
-from fontclipstyler_core.web.viewer import Viewer
-from fontclipstyler_core.web.widgets import Downloads
+from fontclipstyler_core.web.routes import Routes
+from fontclipstyler_core.web.threads import in_background
+from fontclipstyler_core.web.visitors import Visitors
 
-SWEEP_SECONDS = 3600
+SWEEP_SECONDS = 300
+LOAD = """
+const base = new URL("studio/", location.origin + location.pathname.replace(/\\/?$/, "/"));
+const askForGpu = (visitor) => props.zero_gpu && trigger("submit", { visitor });
+import(new URL("browser/main.js", base)).then((studio) => studio.start(element, base, askForGpu));
+"""
 
 
-def build_page() -> gr.Blocks:
-    deletion = SWEEP_SECONDS, limits.KEPT_SECONDS
-    with gr.Blocks(title="FontCLIPstyler", analytics_enabled=False, fill_width=True, delete_cache=deletion) as page:
-        gr.Markdown(
-            "# FontCLIPstyler\nChange the lettering in a photo. The rest of it stays as it was.", elem_id="title"
-        )
-        with gr.Tabs(elem_id="top"):
-            with gr.Tab("Edit a photo"), gr.Row():
-                with gr.Column(scale=5, min_width=320):
-                    opening, masking = Opening(), Masking()
-                with gr.Column(scale=7, min_width=320):
-                    gr.Markdown("### 3 · What to do with them")
-                    with gr.Tabs(elem_id="jobs"):
-                        styling, reworking = Styling(masking), Reworking(masking)
-                    reworking.add_font_choice()
-                    viewer = Viewer(masking)
-                    styling.add_presets()
-            with gr.Tab("Make a font"):
-                font_making = FontMaking()
-        downloads = Downloads()
-        opening.connect(page, viewer)
-        masking.connect(downloads)
-        viewer.connect(downloads)
-        styling.connect(viewer)
-        reworking.connect(viewer, styling.tab)
-        font_making.connect(downloads, reworking.font_file)
-        add_endpoint()
-        page.unload(desk.leave)
+def build_page(visitors: Visitors, api_folder: Path) -> gr.Blocks:
+    def give_ticket(event: gr.EventData) -> None:
+        with visitors.visit(event.visitor) as studio:
+            studio.gpu_ticket = copy_context()
+            studio.announce()
+
+    with gr.Blocks(title="FontCLIPstyler", analytics_enabled=False, fill_width=True) as page:
+        studio = gr.HTML(js_on_load=LOAD, apply_default_css=False, zero_gpu=ZERO_GPU)
+        studio.submit(give_ticket, api_visibility="private", show_progress="hidden", trigger_mode="multiple")
+        add_endpoint(api_folder)
     return page.queue(max_size=8 * limits.MAX_WAITING)
 
 
-def _keep_house() -> None:
+def _keep_house(folder: Path, visitors: Visitors) -> None:
     while True:
         time.sleep(SWEEP_SECONDS)
-        desk.sweep(limits.KEPT_SECONDS)
+        visitors.sweep()
+        for name in ("api", "gradio"):
+            storage.delete_older(folder / name, limits.KEPT_HOURS * 3600)
 
 
 def serve(host: str | None = None, port: int | None = None) -> None:
     """Serve until interrupted. Gradio's defaults apply: this computer only, on the first free port from 7860."""
-    page = build_page()
-    theme = gr.themes.Default(
-        primary_hue="pink", neutral_hue="zinc", font=["system-ui", "sans-serif"], font_mono=["monospace"]
-    ).set(block_info_text_color="*neutral_500", block_info_text_color_dark="*neutral_400")
-    try:
-        page.launch(
-            server_name=host,
-            server_port=port,
-            theme=theme,
-            css_paths=Path(__file__).with_name("page.css"),
-            max_file_size=limits.MAX_UPLOAD,
-            footer_links=["api"],
-            ssr_mode=False,
-            state_session_capacity=limits.MAX_SESSIONS,
-            prevent_thread_lock=True,
-        )
-    except OSError as error:
-        raise UserError(
-            f"Cannot listen on {host or 'localhost'}, port {port or 7860}. Choose another with --port."
-        ) from error
-    threading.Thread(target=_keep_house, daemon=True).start()
-    page.block_thread()
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):  # each stops the server as Ctrl+C does, so that it clears up
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    with storage.server_folder() as folder:
+        visitors = Visitors(folder / "visitors")
+        page = build_page(visitors, folder / "api")
+        try:
+            page.launch(
+                server_name=host,
+                server_port=port,
+                theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["monospace"]),  # no web fonts
+                max_file_size=f"{limits.MAX_UPLOAD_MEGABYTES}mb",
+                allowed_paths=[str(folder / "api")],
+                footer_links=[],
+                ssr_mode=False,
+                app_kwargs={"routes": Routes(visitors).all()},
+                prevent_thread_lock=True,
+            )
+        except OSError as error:
+            raise UserError(
+                f"Cannot listen on {host or 'localhost'}, port {port or 7860}. Choose another with --port."
+            ) from error
+        in_background(lambda: _keep_house(folder, visitors))
+        page.block_thread()

@@ -4,27 +4,22 @@ torch's OpenMP keeps a team for each living thread that has used it. Once the te
 they sleep between operations, and a run takes half as long again.
 """
 
-import inspect
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
 from contextvars import copy_context
-from functools import wraps
-from typing import Any
-
-_END = object()
 
 
-def on_own_thread(work: Callable[..., Any]) -> Callable[..., Any]:
-    """The same function or generator function. Gradio's context goes with it."""
+def in_background[Value](work: Callable[[], Value]) -> Future[Value]:
+    """Start the work on a thread of its own, which does not hold up the server's stopping."""
+    future: Future[Value] = Future()
 
-    def answer(*arguments: Any) -> Any:
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(copy_context().run, work, *arguments).result()
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
 
-    def stream(*arguments: Any) -> Iterator[Any]:
-        with ThreadPoolExecutor(1) as thread, closing(work(*arguments)) as values:
-            while (value := thread.submit(copy_context().run, lambda: next(values, _END)).result()) is not _END:
-                yield value
-
-    return wraps(work)(stream if inspect.isgeneratorfunction(work) else answer)
+    future.set_running_or_notify_cancel()
+    threading.Thread(target=copy_context().run, args=(run,), daemon=True).start()
+    return future

@@ -4,16 +4,9 @@ import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from types import TracebackType
-from typing import Any
 
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.web import limits
-from fontclipstyler_core.web.widgets import QUIET
-
-# Gradio lets them all in, and one more to be refused: its own queue cannot be left with the Stop button.
-HEAVY: dict[str, Any] = {"concurrency_id": "heavy", "concurrency_limit": limits.MAX_WAITING + 2}
-STARTING: dict[str, Any] = {"trigger_mode": "once", **HEAVY, **QUIET}  # or a double click would outlast Stop
 
 _line: list["Turn"] = []
 _moved = threading.Condition()
@@ -26,18 +19,22 @@ class Turn:
     def __enter__(self) -> "Turn":
         with _moved:
             if len(_line) > limits.MAX_WAITING:
-                raise UserError("Too many people are waiting. Try again in a minute, or use a ready-made style.")
+                raise UserError("Too many people are waiting. Try again in a minute, or use a ready-made look.")
             _line.append(self)
         return self
 
-    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
         with _moved:
             _line.remove(self)
             _moved.notify_all()
 
-    def waiting(self) -> Iterator[str]:
-        """Words to show until it is this one's turn, or it is stopped."""
+    def waiting(self) -> Iterator[int]:
+        """Its place in the queue, again and again until it is its turn, or it is stopped."""
         while not self.stop.exists() and (ahead := _line.index(self)):
-            yield f"Waiting: you are number {ahead} in the queue"
+            yield ahead
             with _moved:
                 _moved.wait_for(lambda: _line.index(self) != ahead, 0.5)  # noqa: B023
+
+
+def others_are_waiting() -> bool:
+    return len(_line) > 1

@@ -8,16 +8,16 @@ from open_clip import OPENAI_IMAGENET_TEMPLATES
 from torch import Tensor
 from torchvision.transforms.v2.functional import perspective
 
-from fontclipstyler_core import hardware
+from fontclipstyler_core.imaging.filters import distance_from, resize
+from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.lettering.lines import Lettering
-from fontclipstyler_core.photo import Photo
-from fontclipstyler_core.raster import distance_from, resize
+from fontclipstyler_core.models import hardware
+from fontclipstyler_core.models.clip import NATIVE_SIZE, image_encoder
+from fontclipstyler_core.models.vgg import vgg_features
 from fontclipstyler_core.settings import ClipstylerSettings, FastSettings, PaperSettings, PublishedSettings
-from fontclipstyler_core.styling.clip import NATIVE_SIZE, image_encoder
-from fontclipstyler_core.styling.prompts import embed_prompt
+from fontclipstyler_core.styling.prompts.targets import embed_prompt
 from fontclipstyler_core.styling.published import losses
 from fontclipstyler_core.styling.published.networks import EncoderDecoder
-from fontclipstyler_core.styling.vgg import vgg_features
 
 SOURCE_TEXT = "a Photo"
 TEMPLATES = tuple(template("{}") for template in OPENAI_IMAGENET_TEMPLATES)
@@ -49,7 +49,8 @@ class Published:
         return 0.5 ** (step // self.shared.halve_every)
 
     def picture(self, output: Tensor, size: tuple[int, int]) -> Photo:
-        square = (output[0].permute(1, 2, 0) * 255).round().byte().contiguous().cpu().numpy()
+        with hardware.exclusive():
+            square = (output[0].permute(1, 2, 0) * 255).round().byte().contiguous().cpu().numpy()
         alpha = None if self.photo.alpha is None else resize(self.photo.alpha, size)
         return replace(self.photo, pixels=resize(self.photo.from_srgb(square), size), alpha=alpha)
 

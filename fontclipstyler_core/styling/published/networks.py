@@ -4,7 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from fontclipstyler_core.styling.seeding import seeded
+from fontclipstyler_core.models.seeding import seeded
 
 WIDTHS = (16, 32, 64, 128)
 

@@ -1,0 +1,1 @@
+"""Take text out of a photo, and rebuild the ground behind it."""

@@ -1,0 +1,1 @@
+"""Add text where there was none."""

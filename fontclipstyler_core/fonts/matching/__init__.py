@@ -1,0 +1,1 @@
+"""Find the font and the warp that redraw a line of a photo."""

@@ -1,0 +1,1 @@
+"""Photos: opening, saving, filtering, and laying new pixels on them."""

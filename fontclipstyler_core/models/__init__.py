@@ -1,0 +1,1 @@
+"""The pretrained models, the hardware that they run on, and the one optimising loop."""

@@ -1,0 +1,1 @@
+"""The fast method, which optimises a style."""

@@ -1,0 +1,1 @@
+"""Turn a prompt, in any language, into targets in CLIP's space."""

@@ -1,0 +1,1 @@
+"""Paint a style on letters."""
