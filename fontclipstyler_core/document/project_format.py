@@ -56,7 +56,7 @@ class Reword(Record):
 
 class Write(Record):
     kind: Literal["write"]
-    text: Annotated[Text, Field(min_length=1)]
+    text: Annotated[Text, Field(pattern=r"\S")]
     placement: Placement
     font: Font | None
     colour: Text | None

@@ -21,6 +21,11 @@ class Box:
     height: float
     angle: float = 0.0
 
+    def __post_init__(self) -> None:
+        # NumPy's own floats change the precision of arrays, so a box would paint otherwise once it had been saved.
+        for name, value in vars(self).items():
+            object.__setattr__(self, name, float(value))
+
     @classmethod
     def around(cls, points: np.ndarray) -> "Box":
         """The smallest box that holds (N, 2) points of x and y."""
