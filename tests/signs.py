@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from fontclipstyler_core import Photo
 
 TWO_LINES = (("OPEN", 320, 130, 130), ("SALE", 320, 290, 70))
+ON_OPEN, ON_SALE = (320, 130), (320, 290)
 
 
 @dataclass(frozen=True)

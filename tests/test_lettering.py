@@ -4,6 +4,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image, ImageDraw
 from skimage import data
 from skimage.morphology import skeletonize
 
@@ -22,6 +23,7 @@ from fontclipstyler_core import (
 from fontclipstyler_core.files import EXAMPLES, OPENING_MASK, WEIGHTS
 from fontclipstyler_core.imaging.filters import scaled
 from fontclipstyler_core.lettering.box import Box
+from fontclipstyler_core.lettering.finding import lettering as finding
 from fontclipstyler_core.lettering.finding.refitting import refit_large_lines
 from fontclipstyler_core.lettering.finding.strips import Strip
 from fontclipstyler_core.models.masknet import likeness_to_palette
@@ -75,6 +77,16 @@ def test_lamps_round_a_word_are_left_alone():
 def test_a_single_letter_that_fills_the_frame_is_found(letter):
     sign = make_sign(((letter, 400, 330 if letter == "g" else 450, 850),), (800, 900))
     assert overlap(find_lettering(sign.photo).mask, sign.mask) > 0.95
+
+
+def test_a_page_past_the_line_limit_is_refused_before_any_stroke_is_looked_for(monkeypatch):
+    page = Image.new("RGB", (1500, 1000), "white")
+    for k in range(600):
+        place = 20 + k % 15 * 98, 10 + k // 15 * 24
+        ImageDraw.Draw(page).text(place, f"Line {k}", "black", font_size=14)
+    monkeypatch.setattr(finding, "choose_strips", lambda *_: pytest.fail("MaskNet was asked"))
+    with pytest.raises(UserError, match="The photo has over 500 lines of text"):
+        find_lettering(Photo(np.asarray(page)))
 
 
 def test_small_text_in_a_twelve_megapixel_photo_is_found():
