@@ -23,12 +23,16 @@ SETTLED = """async () => {
 Point = tuple[float, float]
 
 
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def running_app(*command: str | Path, **environment: str) -> Iterator[tuple[str, subprocess.Popen]]:
     """`python app.py`, or another command for Python, on a free port. Gives its address and its process."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     app = subprocess.Popen([sys.executable, *(command or [APP]), "--port", str(port)], env=os.environ | environment)
     try:
         for _ in range(1200):
@@ -92,6 +96,11 @@ class Visitor:
 
     def unfold(self, title: str) -> None:
         self.page.locator("details:not([open]) summary", has_text=title).click()
+
+    def choose(self, **options: str) -> None:
+        """From the lists of a form, each by its name."""
+        for name, value in options.items():
+            self.page.locator(f"select[name={name}]").select_option(value)
 
     def upload(self, file: Path, kind: str = "photo") -> None:
         self.page.locator(f"[data-upload={kind}]").set_input_files(file)

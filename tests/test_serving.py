@@ -1,34 +1,47 @@
-"""The server as several visitors, a program and a Space meet it."""
+"""The server as several visitors, a program and ZeroGPU meet it."""
 
-import glob
 import os
 import re
-import shlex
 import shutil
-import subprocess
-import sys
 import time
 from pathlib import Path
-from types import SimpleNamespace
 
 import httpx
 import psutil
 import pytest
 from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
-from huggingface_hub import RepoCard
-from huggingface_hub.utils import filter_repo_objects
-from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
-from benchmarks.browser import Visitor, running_app
+from benchmarks.browser import running_app
 from fontclipstyler_core import UserError, open_photo
 from fontclipstyler_core.fonts import library
-from fontclipstyler_core.web import desk, jobs, limits
+from fontclipstyler_core.web import jobs, limits, storage, visitors
 from fontclipstyler_core.web.turns import Turn
-from tests.signs import mean_colour
+from tests.screen import saved, start_long_run, stop_run
+from tests.signs import changed, mean_colour
 
 ROOT = Path(__file__).parents[1]
+HASTY_SERVER = """
+import sys
+from fontclipstyler_core.web import limits, page
+limits.KEPT_HOURS, page.SWEEP_SECONDS = 2 / 3600, 0.2
+page.serve(port=int(sys.argv[-1]))
+"""
+
+
+def studio_at(address, visitor="a" * 32):
+    """Speaks to the server as the page's script does."""
+    return httpx.Client(base_url=f"{address}/studio/{visitor}", trust_env=False, timeout=120)
+
+
+def leave_files(address, photo):
+    studio_at(address).post("upload/design", params={"name": photo.name}, content=photo.read_bytes()).raise_for_status()
+    Client(address, verbose=False, download_files=False).predict(handle_file(photo), preset="moss", api_name="/stylize")
+
+
+def files_in(folder):
+    return [name for _, _, names in os.walk(folder) for name in names if name != storage.LOCK]
 
 
 def test_the_manuals_api_example_runs(address, sign, sign_file, tmp_path, monkeypatch):
@@ -39,16 +52,29 @@ def test_the_manuals_api_example_runs(address, sign, sign_file, tmp_path, monkey
     assert mean_colour(open_photo(found["result"]), sign.mask).argmax() == 1
 
 
+def test_the_api_refuses_bad_input_in_one_line(address, sign_file, tmp_path):
+    (tmp_path / "notes.png").write_text("no")
+    client = Client(address, verbose=False)
+    with pytest.raises(AppError, match="either a prompt or a preset"):
+        client.predict(handle_file(sign_file), "gold", "gold", api_name="/stylize")
+    with pytest.raises(AppError, match="notes.png is not an image"):
+        client.predict(handle_file(tmp_path / "notes.png"), preset="gold", api_name="/stylize")
+
+
 def test_the_server_gives_away_no_file(address, sign_file, gold, tmp_path):
     gold.save(tmp_path / "private.style")
-    client = Client(address, verbose=False)
+    client, studio = Client(address, verbose=False), studio_at(address)
     for preset in (str(tmp_path / "private"), "../presets/gold"):
         with pytest.raises(AppError, match="not in the list"):
             client.predict(handle_file(sign_file), "", preset, api_name="/stylize")
+        assert "There is no preset" in studio.post("do/preset", json={"value": preset}).json()["notice"]
     for path in (sign_file, ROOT / "app.py", ROOT / "weights/masknet.safetensors"):
         assert httpx.get(f"{address}/gradio_api/file={path}", trust_env=False).status_code == 403
     with pytest.raises(UserError, match="no font named"):
         library.font_named(str(next(library.MINCHO.glob("*.otf"))))
+    picture = studio.get("view").json()["picture"]
+    assert studio.get(f"download/mask/{picture}").is_success
+    assert studio_at(address, "b" * 32).get(f"download/mask/{picture}").status_code == 400
 
 
 def test_it_listens_on_this_computer_only_and_sends_no_analytics(address):
@@ -58,24 +84,21 @@ def test_it_listens_on_this_computer_only_and_sends_no_analytics(address):
     assert httpx.get(f"{address}/config", trust_env=False).json()["analytics_enabled"] is False
 
 
-def test_a_visitor_waits_in_the_queue_and_goes_on_when_another_leaves(browser, address, visitor, sign):
-    first = Visitor(browser.new_page(), address)
-    first.page.get_by_text("More settings").click()
-    first.page.get_by_label("Best").check()
-    first.page.get_by_label("number input for Variants").fill("4")
-    first.start("fire")
+def test_a_visitor_waits_in_the_queue_and_goes_on_when_another_stops(visit, visitor, sign):
+    first = visit()
+    start_long_run(first, "fire")
     expect(first.status).to_contain_text("Step")
     visitor.start("green moss")
     expect(visitor.status).to_contain_text("number 1 in the queue")
-    visitor.button("Stop").click()
-    expect(visitor.status).to_contain_text("Stopped before it began")
-    expect(first.button("Stop")).to_be_enabled()
+    stop_run(visitor)
+    expect(visitor.status).to_have_text("Stopped before it began")
     visitor.start("green moss")
     expect(visitor.status).to_contain_text("queue")
-    first.page.close()
-    expect(visitor.status).to_contain_text("Done")
-    result = open_photo(visitor.download())
-    assert result.size == sign.photo.size and mean_colour(result, sign.mask).argmax() == 1
+    expect(first.status).to_contain_text("Step")
+    stop_run(first)
+    expect(visitor.status).to_contain_text("Step")
+    stop_run(visitor)
+    assert changed(sign.photo, saved(visitor))[sign.mask > 200].mean() > 0.99
 
 
 def test_a_full_queue_refuses_the_next(tmp_path, monkeypatch):
@@ -86,37 +109,51 @@ def test_a_full_queue_refuses_the_next(tmp_path, monkeypatch):
         assert not list(turn.waiting())
 
 
-def test_a_run_past_its_time_keeps_its_last_frame(sign, lettering, tmp_path, monkeypatch):
+def test_a_run_past_its_time_keeps_its_last_frame(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "run_seconds", lambda quick: 0)
-    (report,) = jobs.run(jobs.Restyling(sign.photo, lettering, "gold", {}), tmp_path / "stop")
-    assert report.step == 1 and report.made.tile.isfinite().all()
+    (report,) = jobs.run(jobs.Styling("gold", {}), tmp_path / "stop")
+    assert report.last and report.step == 1 and report.made.tile.isfinite().all()
 
 
-def test_old_files_are_swept_away_and_new_ones_stay():
-    old, new = (desk.Desk(SimpleNamespace(session_hash=name)).keep(name) for name in ("../old", "new"))
-    os.utime(old.parents[1], (0, time.time() - limits.KEPT_SECONDS - 1))
-    desk.sweep(limits.KEPT_SECONDS)
-    assert not old.exists() and desk.recall(new) == "new"
+def test_work_waits_on_disk_while_others_come_and_is_deleted_only_once_its_time_is_up(tmp_path, gold):
+    everyone = visitors.Visitors(tmp_path)
+    first, away, *others = (f"{number:032x}" for number in range(visitors.IN_MEMORY + 4))
+    with everyone.visit(first) as studio:
+        studio.step(lambda document: document.styled(gold).reworded(1, "Bread"))
+        before = studio.renderer_for(studio.document).render(studio.document).picture
+    for visitor in (away, *others):
+        with everyone.visit(visitor):
+            pass
+    assert (tmp_path / first / visitors.STORED).exists()
+    for visitor, hours in ((first, limits.KEPT_HOURS - 0.1), (away, limits.KEPT_HOURS + 0.1)):
+        os.utime(tmp_path / visitor, (0, time.time() - hours * 3600))
+    everyone.sweep()
+    assert not (tmp_path / away).exists()
+    with everyone.visit(first) as studio:
+        assert not changed(before, studio.renderer_for(studio.document).render(studio.document).picture).any()
+        assert studio.history.undone().current.blocks[0].look is None
 
 
-def test_the_gpu_function_runs_in_a_forked_process_as_on_zerogpu():
-    environment = os.environ | {"SPACES_ZERO_GPU": "true", "SPACES_ZERO_DEVICE_API_URL": "never-called"}
-    done = subprocess.run(
-        [sys.executable, "-m", "tests.forked"], env=environment, cwd=ROOT, capture_output=True, text=True, timeout=200
-    )
-    said = [line for line in done.stdout.splitlines() if not line.startswith("SPACES_ZERO_GPU_DEBUG")]
-    assert said == ["asked for 25 s", "painted in the server", "The prompt is empty"], done.stderr
+def test_files_are_deleted_after_a_kill_and_a_restart_on_time_and_at_a_clean_stop(sign_file, tmp_path):
+    folder = tmp_path / "served"
+    with running_app(GRADIO_TEMP_DIR=str(folder)) as (address, process):
+        leave_files(address, sign_file)
+        storage.delete_abandoned(folder)  # as a second server does, which must spare the first one's files
+        process.kill()
+    (abandoned,) = folder.glob(f"{storage.PREFIX}*")
+    assert files_in(abandoned).count("sign.png") >= 3  # the page's upload, and the API's upload and result
 
-
-def test_the_files_that_are_published_make_a_space(tmp_path, sign_file):
-    words = shlex.split(re.search("^hf upload .*", (ROOT / "docs/deploying.md").read_text(), re.MULTILINE)[0])
-    visible = [name for name in glob.glob("**", root_dir=ROOT, recursive=True) if (ROOT / name).is_file()]  # noqa: PTH207
-    for name in filter_repo_objects(visible, ignore_patterns=words[words.index("--exclude") + 1 :: 2]):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(ROOT / name, tmp_path / name)
-    card, needs = RepoCard.load(tmp_path / "README.md").data, (tmp_path / "requirements.txt").read_text().splitlines()
-    assert card["sdk"] == "gradio" and not any(line.startswith((".", "-")) for line in needs)
-    assert card["sdk_version"] in Requirement(next(line for line in needs if line.startswith("gradio"))).specifier
-    with running_app(tmp_path / card["app_file"], SPACE_ID="some/space", HF_HUB_OFFLINE="1") as (address, _):
-        result = Client(address, verbose=False).predict(handle_file(sign_file), preset="moss", api_name="/stylize")
-    assert open_photo(result).size == open_photo(sign_file).size
+    with running_app("-c", HASTY_SERVER, GRADIO_TEMP_DIR=str(folder)) as (address, process):
+        assert not abandoned.exists()
+        studio = studio_at(address)
+        for wait_for_the_sweep in (True, False):
+            studio.post("upload/design", params={"name": "sign.png"}, content=sign_file.read_bytes())
+            assert "sign.png" in files_in(folder)
+            if wait_for_the_sweep:
+                httpx.post(f"{address}/gradio_api/upload", files={"files": ("a.png", b"a")}, trust_env=False)
+                assert "a.png" in files_in(folder)
+                deadline = time.monotonic() + 60
+                while files_in(folder) and time.monotonic() < deadline:
+                    time.sleep(0.1)
+                assert not files_in(folder) and studio.get("view").json()["controls"]["design"]["hidden"]
+    assert not files_in(folder) and not list(folder.glob(f"{storage.PREFIX}*"))

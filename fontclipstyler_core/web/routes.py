@@ -182,13 +182,13 @@ def _guarded(handler: Callable[[Request, Page], Awaitable[Response]]) -> Callabl
             page = Page.model_validate_json(request.query_params.get("page", "{}"))
             return await handler(request, page)
         except UserError as error:
-            words, status = str(error), 400
+            refusal, status = error, 400
         except (ValidationError, ClientDisconnect):
-            words, status = "This page has lost its place. Reload it.", 400
+            refusal, status = UserError("This page has lost its place. Reload it."), 400
         except Exception:
             logging.exception("A request failed")
-            words, status = "Something went wrong. Your work is as it was.", 500
-        return JSONResponse({"notice": Wording(page.language).message(words)}, status)
+            refusal, status = UserError("Something went wrong. Your work is as it was."), 500
+        return JSONResponse({"notice": Wording(page.language).message(str(refusal))}, status)
 
     return answer
 

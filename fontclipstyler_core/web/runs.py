@@ -89,8 +89,7 @@ def estimate(method: Method, quality: Quality) -> Status:
         return Status()
     from fontclipstyler_core.styling.run import expected_seconds
 
-    amount, unit = _duration(expected_seconds(method, quality))
-    return Status(f"This will take about {{}} {unit} here.", (amount,))
+    return Status("This will take about {} here.", (_duration(expected_seconds(method, quality)),))
 
 
 def _launch(studio: Studio, kind: str, preparing: Iterator[Status], working: Callable[[Run], Iterator[Status]]) -> None:
@@ -202,13 +201,12 @@ def _status(report: jobs.Report, started: float, finished: int = 0, runs: int = 
     if report.last and report.step < report.steps:
         return Status("Stopped at step {}", (report.step,))
     if done == 1:
-        amount, unit = _duration(seconds)
-        return Status(f"Done in {{}} {unit}", (amount,))
+        return Status("Done in {}", (_duration(seconds),))
     taken = finished * report.steps + len(report.losses)  # a resumed run has fewer behind it than its number says
-    amount, unit = _duration(seconds / taken * (1 - done) * runs * report.steps)
-    values = finished * report.steps + report.step, runs * report.steps, amount
-    return Status(f"Step {{}} of {{}}, about {{}} {unit} left", values, done, report.losses)
+    left = _duration(seconds / taken * (1 - done) * runs * report.steps)
+    values = finished * report.steps + report.step, runs * report.steps, left
+    return Status("Step {} of {}, about {} left", values, done, report.losses)
 
 
-def _duration(seconds: float) -> tuple[int, str]:
-    return (max(1, round(seconds)), "s") if seconds < 90 else (round(seconds / 60), "min")
+def _duration(seconds: float) -> Status:
+    return Status("{} s", (max(1, round(seconds)),)) if seconds < 90 else Status("{} min", (round(seconds / 60),))

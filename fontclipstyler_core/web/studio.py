@@ -52,7 +52,7 @@ class Status:
     """How a run is going, or how it ended. The words are English, with a {} for each value."""
 
     words: str = ""
-    values: tuple[object, ...] = ()
+    values: tuple[object, ...] = ()  # one that has words of its own, as a length of time does, is a Status too
     done: float | None = None  # 0 to 1
     losses: tuple[float, ...] = ()
     failed: bool = False

@@ -159,7 +159,8 @@ def _runs(studio: Studio, _: Wording) -> Controls:
 
 
 def status_html(status: Status, _: Wording, *, running: bool = False) -> str:
-    words = _.message(status.words) if status.failed else _(status.words, *status.values)
+    values = [_(value.words, *value.values) if isinstance(value, Status) else value for value in status.values]
+    words = _.message(status.words) if status.failed else _(status.words, *values)
     losses = status.losses[:: len(status.losses) // 100 + 1] if running else ()
     low, high = min(losses, default=0), max(losses, default=0)
     curve = " ".join(f"{k / len(losses):.3f},{(high - loss) / (high - low or 1):.3f}" for k, loss in enumerate(losses))

@@ -17,6 +17,12 @@ def japanese() -> dict[str, str]:
 
 
 @cache
+def pattern_of(phrase: str) -> re.Pattern[str]:
+    """Matches the phrase with a value in the place of each {}."""
+    return re.compile("(.+?)".join(map(re.escape, phrase.split("{}"))))
+
+
+@cache
 def _templates() -> jinja2.Environment:
     return jinja2.Environment(loader=jinja2.FileSystemLoader(BROWSER_FILES), autoescape=True, trim_blocks=True)
 
@@ -36,8 +42,8 @@ class Wording:
 
     def message(self, english: str) -> str:
         """An error's line, whose values are in it already. One that has no translation stays in English."""
-        for phrase in japanese() if self.is_japanese else ():
-            if found := re.fullmatch("(.+?)".join(map(re.escape, phrase.split("{}"))), english[:1000]):
+        for phrase in sorted(japanese(), key=len, reverse=True) if self.is_japanese else ():
+            if found := pattern_of(phrase).fullmatch(english[:1000]):
                 return self(phrase, *found.groups())
         return english
 

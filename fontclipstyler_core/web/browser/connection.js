@@ -9,6 +9,7 @@ import { randomToken } from "./types.js";
  * @property {(view: View) => void} show
  * @property {(controls: Record<string, Control>) => void} update
  * @property {(words: string) => void} tell
+ * @property {() => void} unreadable
  * @property {(state: "idle" | "working" | "offline", words?: string) => void} wait
  */
 
@@ -30,11 +31,24 @@ export function kept(store, name, value) {
   }
 }
 
+/** @param {File} file A folder, or a file that has since been moved, fails to upload as if the connection were lost. */
+function isReadable(file) {
+  return file
+    .stream()
+    .getReader()
+    .read()
+    .then(
+      () => true,
+      () => false,
+    );
+}
+
 export class Connection {
   /** @type {Pending[]} The first is on its way. */
   #queue = [];
   #draining = false;
   #watching = false;
+  #askedAgain = false; // while a view was on its way, which may be too old for whoever asked
   #otherTabs = new BroadcastChannel("fontclipstyler");
   /** @type {View | undefined} */
   view;
@@ -78,6 +92,10 @@ export class Connection {
         return null;
       } catch (error) {
         if (error instanceof SyntaxError) return null;
+        if (body instanceof File && !(await isReadable(body))) {
+          this.listener?.unreadable();
+          return null;
+        }
         this.listener?.wait("offline");
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
@@ -100,7 +118,12 @@ export class Connection {
    * @param {string} [busy]
    */
   upload(kind, file, busy) {
-    this.#enqueue({ path: `upload/${kind}?name=${encodeURIComponent(file.name)}`, body: file, id: randomToken(), busy });
+    this.#enqueue({
+      path: `upload/${kind}?name=${encodeURIComponent(file.name)}`,
+      body: file,
+      id: randomToken(),
+      busy,
+    });
   }
 
   /**
@@ -120,18 +143,20 @@ export class Connection {
 
   /** Fetch the view, and go on doing so for as long as a run lasts. */
   async refresh() {
+    this.#askedAgain = true;
     if (this.#watching) return;
     this.#watching = true;
     let after = "";
     do {
       const before = this.view;
+      this.#askedAgain = false;
       const view = await this.#json(`view${after}`);
       if (!view) break;
       // An answer that an action has overtaken is out of date, if only in what is picked.
       const overtaken = this.view !== before || !this.idle;
       if (overtaken) await this.settled();
       else this.#accept(view);
-      after = overtaken ? "" : `?after=${view.revision}`;
+      after = overtaken || this.#askedAgain ? "" : `?after=${view.revision}`;
     } while (this.view?.running || !after);
     this.#watching = false;
   }

@@ -8,6 +8,7 @@ import { findAll, randomToken } from "./types.js";
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} Field */
 
 const TYPING_MS = 450;
+const CHOSEN_PRESET = "#presets [aria-pressed=true]";
 
 export class Controls {
   /** @type {WeakMap<Element, string>} */
@@ -26,6 +27,7 @@ export class Controls {
     this.connection = connection;
     this.hooks = hooks;
     this.#showImages(root);
+    for (const field of root.querySelectorAll("input")) showNumber(field);
     for (const form of root.querySelectorAll("form")) this.#recall(form);
     root.addEventListener("click", (event) => this.#click(event));
     root.addEventListener("input", ({ target }) => isField(target) && this.#input(target));
@@ -45,6 +47,7 @@ export class Controls {
 
   /** @param {Record<string, Control>} controls */
   update(controls) {
+    const chosenBefore = this.root.querySelector(CHOSEN_PRESET);
     for (const element of findAll(this.root, "[data-name]")) {
       const { value, text, html, hidden, disabled, pressed } = controls[element.dataset.name ?? ""] ?? {};
       if (hidden !== undefined) element.hidden = hidden;
@@ -57,6 +60,8 @@ export class Controls {
         showNumber(element);
       }
     }
+    const chosen = this.root.querySelector(CHOSEN_PRESET);
+    if (chosen instanceof HTMLElement && chosen !== chosenBefore) centre(chosen);
   }
 
   /** Report any typing now. */
@@ -78,7 +83,9 @@ export class Controls {
     if (field !== document.activeElement) return false;
     const squeezed = (/** @type {string} */ text) => text.normalize().replace(/\s+/g, "");
     const isDraft = field.dataset.draft !== undefined;
-    return isDraft || this.#typing?.field === field || !this.connection.idle || squeezed(field.value) === squeezed(value);
+    return (
+      isDraft || this.#typing?.field === field || !this.connection.idle || squeezed(field.value) === squeezed(value)
+    );
   }
 
   /**
@@ -108,10 +115,12 @@ export class Controls {
     const button = target instanceof Element && target.closest("button");
     if (!button) return;
     const { do: action, which: name, busy } = button.dataset;
-    button.closest(".menu")?.matches(":popover-open") && /** @type {HTMLElement} */ (button.closest(".menu")).hidePopover();
+    button.closest(".menu")?.matches(":popover-open") &&
+      /** @type {HTMLElement} */ (button.closest(".menu")).hidePopover();
     if (action === "stop") this.connection.ask("stop");
     else if (action === "pick") this.hooks.pick(Number(button.value), shiftKey);
-    else if (action) this.connection.send(action, button.hasAttribute("value") ? { name, value: button.value } : {}, { busy });
+    else if (action)
+      this.connection.send(action, button.hasAttribute("value") ? { name, value: button.value } : {}, { busy });
   }
 
   /** @param {Field} field */
@@ -139,7 +148,8 @@ export class Controls {
 
   /** @param {Field} field */
   #report({ dataset, value }) {
-    if (dataset.do) this.connection.send(dataset.do, { name: dataset.which, value }, { gesture: this.#gesture + dataset.name });
+    if (dataset.do)
+      this.connection.send(dataset.do, { name: dataset.which, value }, { gesture: this.#gesture + dataset.name });
   }
 
   /** @param {SubmitEvent} event */
@@ -169,11 +179,33 @@ export function isField(element) {
 
 /** @param {HTMLFormElement} form An empty number is left to its default. */
 function valuesOf(form) {
-  const fields = [...form.elements].filter(isField).filter(({ name, type, value }) => name && (value || type !== "number"));
+  const fields = [...form.elements]
+    .filter(isField)
+    .filter(({ name, type, value }) => name && (value || type !== "number"));
   return Object.fromEntries(fields.map(({ name, value }) => [name, value]));
+}
+
+/** @param {HTMLElement} item If it is out of sight in its list, the list alone is scrolled. */
+function centre(item) {
+  const list = item.parentElement;
+  if (!list) return;
+  const [inner, outer] = [item.getBoundingClientRect(), list.getBoundingClientRect()];
+  if (inner.top >= outer.top && inner.bottom <= outer.bottom && inner.left >= outer.left && inner.right <= outer.right)
+    return;
+  list.scrollBy(
+    (inner.left + inner.right - outer.left - outer.right) / 2,
+    (inner.top + inner.bottom - outer.top - outer.bottom) / 2,
+  );
 }
 
 /** @param {Field} field */
 function showNumber(field) {
+  if (field instanceof HTMLInputElement && field.type === "range") {
+    const [low, high] = [Number(field.min), Number(field.max)];
+    // The track is filled from zero, which for a turn or a bend is its middle.
+    const ends = [Math.max(low, 0), field.valueAsNumber].map((value) => (100 * (value - low)) / (high - low));
+    field.style.setProperty("--from", `${Math.min(...ends)}%`);
+    field.style.setProperty("--to", `${Math.max(...ends)}%`);
+  }
   if (field.nextElementSibling instanceof HTMLOutputElement) field.nextElementSibling.value = field.value;
 }

@@ -22,7 +22,8 @@ export class Gestures {
   #pointers = new Map();
   /** @type {Drag | undefined} */
   #drag;
-  #addedAt = -Infinity;
+  /** @type {{time: number, place: Point} | undefined} The end of the gesture that last added text. */
+  #added;
 
   /**
    * @param {Stage} stage
@@ -72,7 +73,10 @@ export class Gestures {
     this.stage.canvas.setPointerCapture(event.pointerId);
     this.#pointers.set(event.pointerId, start);
     // A second finger means a zoom, so what the first began is dropped. So is the second half of a double click.
-    if (this.#pointers.size > 1 || event.timeStamp - this.#addedAt < DOUBLE_CLICK_MS) return this.cancel();
+    const added = this.#added;
+    const repeats =
+      added && event.timeStamp - added.time < DOUBLE_CLICK_MS && distance(added.place, start) < 2 * CLICK_SLOP;
+    if (this.#pointers.size > 1 || repeats) return this.cancel();
     const kind = event.button ? "pan" : this.tool in INKS ? "draw" : (this.#handleAt(start) ?? "pan");
     this.#drag = { kind, start, gesture: randomToken(), moved: event.button > 0 };
     if (kind === "draw") this.#extendStroke(start);
@@ -89,7 +93,10 @@ export class Gestures {
     this.#pointers.set(event.pointerId, point);
     const drag = this.#drag;
     if (other) {
-      stage.zoomBy(distance(point, other) / (distance(before, other) || 1), [(before[0] + other[0]) / 2, (before[1] + other[1]) / 2]);
+      stage.zoomBy(distance(point, other) / (distance(before, other) || 1), [
+        (before[0] + other[0]) / 2,
+        (before[1] + other[1]) / 2,
+      ]);
       stage.pan((point[0] - before[0]) / 2, (point[1] - before[1]) / 2);
     } else if (drag) {
       drag.moved ||= distance(point, drag.start) > CLICK_SLOP;
@@ -141,7 +148,11 @@ export class Gestures {
    * @param {string} gesture
    */
   #dragHandle(handle, start, end, gesture) {
-    this.connection.send("drag", { handle, start: this.stage.toPhoto(start), end: this.stage.toPhoto(end) }, { gesture });
+    this.connection.send(
+      "drag",
+      { handle, start: this.stage.toPhoto(start), end: this.stage.toPhoto(end) },
+      { gesture },
+    );
   }
 
   /** @param {Point} point In CSS pixels. */
@@ -159,7 +170,7 @@ export class Gestures {
     const { points, width } = stage.stroke;
     if (tool === "add") {
       this.connection.send("add_text", { points, text: stage.canvas.dataset.newText });
-      this.#addedAt = time;
+      this.#added = { time, place: stage.toCanvas(points[points.length - 1]) };
       this.toolbar.choose("pick");
     } else {
       this.connection.send("stroke", { tool, points, radius: width / 2 / stage.zoom });

@@ -19,7 +19,10 @@ const MASK_TOOLS = ["brush", "eraser", "find"];
  */
 export async function start(host, base, askForGpu) {
   const connection = new Connection(base);
-  const sheet = Object.assign(document.createElement("link"), { rel: "stylesheet", href: new URL("browser/studio.css", base) });
+  const sheet = Object.assign(document.createElement("link"), {
+    rel: "stylesheet",
+    href: new URL("browser/studio.css", base),
+  });
   const styled = new Promise((resolve) => sheet.addEventListener("load", resolve));
   document.head.append(sheet);
   const [page] = await Promise.all([connection.request("page"), styled]);
@@ -33,6 +36,8 @@ export async function start(host, base, askForGpu) {
 class Studio {
   #noticeTimer = 0;
   #busyTimer = 0;
+  /** @type {Element | null} In the panel. */
+  #lastUsed = null;
 
   /**
    * @param {HTMLElement} root
@@ -57,7 +62,9 @@ class Studio {
     this.#connectFiles();
     document.addEventListener("keydown", (event) => this.#key(event));
     document.addEventListener("keyup", ({ key }) => key.toLowerCase() === "o" && this.#showOriginal(false));
-    document.addEventListener("visibilitychange", () => (document.hidden ? this.controls.flush() : connection.refresh()));
+    document.addEventListener("visibilitychange", () =>
+      document.hidden ? this.controls.flush() : connection.refresh(),
+    );
   }
 
   /** @param {View} view */
@@ -86,6 +93,10 @@ class Studio {
     if (words) this.#noticeTimer = setTimeout(() => this.tell(""), NOTICE_MS);
   }
 
+  unreadable() {
+    this.tell(find(this.root, ".notice", HTMLElement).dataset.unreadable ?? "");
+  }
+
   /**
    * @param {"idle" | "working" | "offline"} state
    * @param {string} [words]
@@ -96,7 +107,8 @@ class Studio {
     clearTimeout(this.#busyTimer);
     busy.textContent = words ?? busy.dataset[state] ?? "";
     if (state === "working") this.tell("");
-    if (state === "working" && !words) this.#busyTimer = setTimeout(() => busy.toggleAttribute("hidden", false), PATIENCE_MS);
+    if (state === "working" && !words)
+      this.#busyTimer = setTimeout(() => busy.toggleAttribute("hidden", false), PATIENCE_MS);
     else busy.hidden = state === "idle";
   }
 
@@ -107,9 +119,28 @@ class Studio {
     this.gestures.tool = tool;
     this.stage.cursor = undefined;
     for (const button of findAll(this.root, "[data-tool]")) button.ariaPressed = String(button.dataset.tool === tool);
-    for (const advice of findAll(this.root, "[data-for]")) advice.hidden = !advice.dataset.for?.split(" ").includes(tool);
-    this.stage.showsMask = MASK_TOOLS.includes(tool) || this.maskTools.open;
+    for (const advice of findAll(this.root, "[data-for]"))
+      advice.hidden = !advice.dataset.for?.split(" ").includes(tool);
+    this.stage.showsHandles = tool === "pick";
+    this.#showMask();
+  }
+
+  #showMask() {
+    const isFoldInUse = this.maskTools.open && this.maskTools.contains(this.#lastUsed);
+    this.stage.showsMask = MASK_TOOLS.includes(this.gestures.tool) || isFoldInUse;
     this.stage.moved();
+  }
+
+  /**
+   * The mask would cover whatever is done next in the panel, so it gives way.
+   * @param {Event} event
+   */
+  #usePanel({ target, type }) {
+    if (!(target instanceof Element)) return;
+    this.#lastUsed = target;
+    const leavesTool = type === "click" && target.closest("section") && MASK_TOOLS.includes(this.gestures.tool);
+    if (leavesTool) this.choose("pick");
+    else this.#showMask();
   }
 
   /**
@@ -143,11 +174,15 @@ class Studio {
     original.addEventListener("pointerdown", () => this.#showOriginal(true));
     original.addEventListener("keydown", ({ key }) => this.#showOriginal(key === " " || key === "Enter"));
     original.addEventListener("contextmenu", (event) => event.preventDefault());
-    for (const end of ["pointerup", "pointerleave", "keyup", "blur"]) original.addEventListener(end, () => this.#showOriginal(false));
-    this.maskTools.addEventListener("toggle", () => this.choose(this.gestures.tool));
+    for (const end of ["pointerup", "pointerleave", "keyup", "blur"])
+      original.addEventListener(end, () => this.#showOriginal(false));
+    this.maskTools.addEventListener("toggle", () => this.#showMask());
+    for (const use of ["pointerdown", "focusin", "click"])
+      find(root, "aside", HTMLElement).addEventListener(use, (event) => this.#usePanel(event));
     const search = find(root, "#fonts input", HTMLInputElement);
     search.addEventListener("input", () => {
-      for (const font of findAll(root, "#fonts .list button")) font.hidden = !font.textContent?.toLowerCase().includes(search.value.toLowerCase());
+      for (const font of findAll(root, "#fonts .list button"))
+        font.hidden = !font.textContent?.toLowerCase().includes(search.value.toLowerCase());
     });
   }
 
@@ -156,7 +191,8 @@ class Studio {
      * @param {HTMLInputElement} input
      * @param {FileList | null | undefined} files
      */
-    const upload = ({ dataset }, files) => files?.[0] && this.connection.upload(dataset.upload ?? "", files[0], dataset.busy);
+    const upload = ({ dataset }, files) =>
+      files?.[0] && this.connection.upload(dataset.upload ?? "", files[0], dataset.busy);
     const photo = find(this.root, "[data-upload=photo]", HTMLInputElement);
     this.root.addEventListener("change", ({ target }) => {
       if (!(target instanceof HTMLInputElement && target.dataset.upload)) return;
@@ -220,6 +256,7 @@ class Studio {
     else if (key === "o") this.#showOriginal(true);
     else if (key === "0") this.stage.fit();
     else if (["+", "=", "-"].includes(key)) this.stage.zoomBy(key === "-" ? 0.7 : 1.43);
-    else if (["Delete", "Backspace"].includes(key) && this.connection.view?.picked.length) this.connection.send("erase");
+    else if (["Delete", "Backspace"].includes(key) && this.connection.view?.picked.length)
+      this.connection.send("erase");
   }
 }

@@ -2,7 +2,7 @@
 
 /** @import { Connection } from "./connection.js" */
 /** @import { Point, View } from "./types.js" */
-/** @typedef {{key: string, image: ImageBitmap, box: number[]}} Sheet An image, and the part of the photo that it shows. */
+/** @typedef {{key: string, token: string, image: ImageBitmap, box: number[]}} Sheet An image, and the part of the photo that it shows. */
 
 const MARGIN = 0.025; // of the canvas, round a fitted picture
 const MAX_ZOOM = 16;
@@ -19,6 +19,7 @@ export class Stage {
   fitted = true;
   showsMask = false;
   showsOriginal = false;
+  showsHandles = true;
   /** @type {number | undefined} The block under the pointer. */
   hovered;
   /** @type {{points: Point[], width: number, colour: string} | undefined} A stroke that is being drawn. */
@@ -78,7 +79,10 @@ export class Stage {
     const [left, top] = [x, y].map((shift, axis) => {
       const spare = sides[axis] - (this.view?.size[axis] ?? 0) * this.zoom;
       const slack = this.fitted ? 0 : sides[axis] / 3;
-      return Math.min(Math.max(this.origin[axis] + shift, Math.min(spare, spare / 2) - slack), Math.max(0, spare / 2) + slack);
+      return Math.min(
+        Math.max(this.origin[axis] + shift, Math.min(spare, spare / 2) - slack),
+        Math.max(0, spare / 2) + slack,
+      );
     });
     this.origin = [left, top];
     this.moved();
@@ -89,7 +93,10 @@ export class Stage {
    * @param {Point} [centre] In CSS pixels.
    */
   zoomBy(factor, [x, y] = [this.canvas.clientWidth / 2, this.canvas.clientHeight / 2]) {
-    const zoom = Math.min(Math.max(this.zoom * factor, Math.min(this.#fittingZoom, 1 / devicePixelRatio)), Math.max(MAX_ZOOM, this.#fittingZoom));
+    const zoom = Math.min(
+      Math.max(this.zoom * factor, Math.min(this.#fittingZoom, 1 / devicePixelRatio)),
+      Math.max(MAX_ZOOM, this.#fittingZoom),
+    );
     const kept = 1 - zoom / this.zoom;
     this.zoom = zoom;
     this.fitted = zoom === this.#fittingZoom;
@@ -158,7 +165,12 @@ export class Stage {
     if (view.streaming || isEnough) return;
     const corners = [this.toPhoto([0, 0]), this.toPhoto([this.canvas.clientWidth, this.canvas.clientHeight])].flat();
     const box = corners.map((side, k) => Math.min(Math.max(Math.round(side) + (k < 2 ? -2 : 3), 0), view.size[k % 2]));
-    return { key: `${version} ${box}`, path: `${path}?${box.map((side) => `box=${side}`).join("&")}`, box, token: view.picture };
+    return {
+      key: `${version} ${box}`,
+      path: `${path}?${box.map((side) => `box=${side}`).join("&")}`,
+      box,
+      token: view.picture,
+    };
   }
 
   /**
@@ -176,7 +188,6 @@ export class Stage {
     if (image && photo === this.view?.photo) {
       this.#sheets.get(slot)?.image.close();
       this.#sheets.set(slot, { ...wanted, image });
-      if (slot === "picture") this.shown = wanted.token;
     }
     if (image || wanted.key !== this.#wanted(slot)?.key) this.moved();
   }
@@ -200,6 +211,7 @@ export class Stage {
     this.#drawSheets(original ? "original" : "picture");
     if (!original) this.#drawOverlays(view);
     this.zoomLabel.textContent = `${Math.round(100 * this.zoom * devicePixelRatio)}%`;
+    this.shown = this.#sheets.get("picture")?.token ?? "";
     const upToDate = this.#sheets.get("picture")?.key === this.#wanted("picture")?.key;
     canvas.setAttribute("aria-busy", String(!upToDate));
     Object.assign(canvas.dataset, { shown: this.shown, zoom: this.zoom, origin: this.origin });
@@ -210,7 +222,8 @@ export class Stage {
     const { context } = this;
     const [whole, detail] = [this.#sheets.get(kind), this.#sheets.get(`${kind} detail`)];
     if (!whole) return;
-    const sheets = detail?.key.startsWith(`${whole.key} `) && this.#wanted(`${kind} detail`) ? [whole, detail] : [whole];
+    const sheets =
+      detail?.key.startsWith(`${whole.key} `) && this.#wanted(`${kind} detail`) ? [whole, detail] : [whole];
     const rectangles = sheets.map(({ box: [left, top, right, bottom] }) => {
       const [x, y] = this.toCanvas([left - 0.5, top - 0.5]);
       return /** @type {const} */ ([x, y, (right - left) * this.zoom, (bottom - top) * this.zoom]);
@@ -256,7 +269,8 @@ export class Stage {
       const picked = view.picked.includes(number);
       if (picked || number === this.hovered) this.#outline(this.#path(points), picked ? ACCENT : "#fff");
     }
-    for (const [name, point] of Object.entries(view.handles)) this.#drawHandle(name, this.toCanvas(point));
+    for (const [name, point] of Object.entries(this.showsHandles ? view.handles : {}))
+      this.#drawHandle(name, this.toCanvas(point));
     if (stroke) {
       context.strokeStyle = stroke.colour;
       context.lineWidth = stroke.width;
@@ -274,7 +288,10 @@ export class Stage {
    * @param {string} colour
    */
   #outline(path, colour) {
-    for (const [strokeStyle, lineWidth] of [["#0006", 3.5], [colour, 1.5]]) {
+    for (const [strokeStyle, lineWidth] of [
+      ["#0006", 3.5],
+      [colour, 1.5],
+    ]) {
       Object.assign(this.context, { strokeStyle, lineWidth });
       this.context.stroke(path);
     }
@@ -286,7 +303,12 @@ export class Stage {
    */
   #drawHandle(name, [x, y]) {
     const { context } = this;
-    const signs = { size: "M-3-3 3 3M-3 0v-3h3M3 0v3H0", turn: "M4 0A4 4 0 1 1 2-3.5M3-6v3H0", bend: "M-5 2.5Q0-7 5 2.5" };
+    /** @type {Record<string, string>} */
+    const signs = {
+      size: "M-3-3 3 3M-3 0v-3h3M3 0v3H0",
+      turn: "M4 0A4 4 0 1 1 2-3.5M3-6v3H0",
+      bend: "M-5 2.5Q0-7 5 2.5",
+    };
     const disc = new Path2D();
     disc.arc(x, y, HANDLE_RADIUS, 0, 2 * Math.PI);
     context.fillStyle = "#fff";
@@ -295,7 +317,7 @@ export class Stage {
     context.save();
     context.translate(x, y);
     Object.assign(context, { strokeStyle: "#222", lineWidth: 1.3 });
-    context.stroke(new Path2D(signs[/** @type {keyof signs} */ (name)]));
+    context.stroke(new Path2D(signs[name]));
     context.restore();
   }
 }
