@@ -1,34 +1,33 @@
-"""Run a job through the real `spaces` package, with stand-ins for its scheduler and its GPU."""
+"""Serve the page through the real `spaces` package, with stand-ins for its scheduler and its GPU.
 
+What the scheduler is asked for, and each process that takes the GPU, is noted in the file that NOTES names.
+"""
+
+import json
+import os
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
 from spaces.zero import client, wrappers
 
-from fontclipstyler_core import UserError, find_lettering, paint
-from fontclipstyler_core.web import jobs
-from tests.signs import changed, make_sign
-
-asked = []
+import fontclipstyler_core
+from fontclipstyler_core.cli import main
 
 
-def schedule(duration, **_):
-    asked.append(duration.seconds)
-    return SimpleNamespace(allowToken="", nvidiaIndex=0, nvidiaUUID="", idle=True)
+def note(**facts):
+    with Path(os.environ["NOTES"]).open("a") as notes:
+        print(json.dumps(facts), file=notes)
+
+
+def schedule(duration, request=None, **_):
+    note(seconds=duration.seconds, ticket=request and request.headers.get("x-ip-token"))
+    return SimpleNamespace(allowToken="", nvidiaIndex=0, nvidiaUUID="", idle=False)
 
 
 client.schedule = schedule
-client.release = client.allow = client.duration_warning = wrappers.torch.init = lambda *_, **__: None
-wrappers.get_server_port = lambda: None
+client.release = client.allow = client.duration_warning = client.startup_report = lambda *_, **__: None
+wrappers.torch.init = lambda *_, **__: note(process=os.getpid(), code=fontclipstyler_core.__file__)
 wrappers.torch.move = lambda callback: None
 
-sign = make_sign()
-lettering = find_lettering(sign.photo)
-reports = list(jobs.run(jobs.Restyling(sign.photo, lettering, "moss", {"steps": 3}), Path("no-such-flag")))
-print(f"asked for {asked[0]} s")
-if reports[0].picture and changed(sign.photo, paint(sign.photo, lettering, reports[-1].made))[sign.mask > 200].all():
-    print("painted in the server")
-try:
-    list(jobs.run(jobs.Restyling(sign.photo, lettering, "", {}), Path("no-such-flag")))
-except UserError as error:
-    print(str(error).split(".")[0])
+raise SystemExit(main(["app", *sys.argv[1:]]))
