@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
@@ -8,6 +10,11 @@ from tests.signs import make_sign
 
 settings.register_profile("quick", derandomize=True, max_examples=25, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+def pytest_xdist_setupnodes(specs):
+    """The workers, and the servers that they start, share the cores. Threads that fight for one are far slower."""
+    os.environ.setdefault("OMP_NUM_THREADS", str(max(1, os.cpu_count() // len(specs))))
 
 
 @pytest.fixture(scope="session")

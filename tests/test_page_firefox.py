@@ -26,7 +26,7 @@ def firefox(tmp_path):
         app="fxdesktop", bin=FIREFOX, port=free_port(), headless=True, prefs=preferences, gecko_log=log
     )
     try:
-        firefox.start_session()
+        firefox.start_session({"strictFileInteractability": False})
         firefox.set_window_rect(width=1280, height=800)
         yield firefox
     finally:

@@ -69,7 +69,7 @@ ACTIONS: dict[str, Callable[..., None]] = {}
 def action[Action: Callable[..., None]](function: Action) -> Action:
     """Offer a function to the browser, with its arguments checked against their annotations."""
     config = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False)
-    ACTIONS[function.__name__] = validate_call(function, config=config)
+    ACTIONS[function.__name__] = validate_call(config=config)(function)
     return function
 
 

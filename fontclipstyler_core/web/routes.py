@@ -33,11 +33,11 @@ PRIVATE = {"Cache-Control": "no-store"}
 class Page(BaseModel):
     """What a page says of itself with each request."""
 
-    language: str = Field("en", max_length=40)
-    picked: list[int] = Field([], max_length=1000)
+    language: str = Field(default="en", max_length=40)
+    picked: list[int] = Field(default=[], max_length=1000)
     photo: str | None = None  # the token of the one that it shows
-    id: str | None = Field(None, max_length=64)  # of the action, which is sent again if its answer was lost
-    gesture: str | None = Field(None, max_length=64)
+    id: str | None = Field(default=None, max_length=64)  # of an action, which is sent again if its answer is lost
+    gesture: str | None = Field(default=None, max_length=64)
 
 
 class Routes:

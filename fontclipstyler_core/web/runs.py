@@ -157,7 +157,7 @@ class _Styling:
         started = time.monotonic()
         for finished, seed in enumerate(self.seeds):
             name = (" ".join(self.prompt.split()) or "reference") + (f" ({seed})" if self.seeds != range(1) else "")
-            gesture, moments = new_token(), {}
+            gesture, moments = new_token(), dict[int, Any]()
             for report in jobs.run(self._job(seed), run.stop_flag):
                 made = report.made if isinstance(report.made, Photo) else Look(report.made, name)
                 with self.studio.lock:
