@@ -4,13 +4,14 @@ python -m benchmarks.crowd [--only browsers]
 """
 
 import argparse
+import re
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import psutil
 from gradio_client import Client, handle_file
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.browser import Visitor, chromium, running_app
 from benchmarks.clock import seconds
@@ -27,27 +28,27 @@ def own_sign(number: int, folder: Path) -> Path:
 
 
 def browsers(folder: Path) -> None:
-    with running_app() as (address, _), chromium() as browser:
+    with running_app() as (address, _), sync_playwright() as playwright, chromium(playwright) as browser:
         visitors = [Visitor(browser.new_page(viewport={"width": 900, "height": 700}), address) for _ in range(BROWSERS)]
         for number, visitor in enumerate(visitors):
             visitor.upload(own_sign(number, folder))
-            visitor.page.get_by_text("More settings").click()
-            visitor.page.get_by_label("Draft" if number else "Best").check()
-        leaver, stopper, newcomer, *others = visitors
-        leaver.page.get_by_label("number input for Variants").fill("4")
-        for place, visitor in enumerate(visitors):
+            visitor.unfold("More settings")
+            visitor.choose(quality="draft" if number else "best", variants="1" if number else "4")
+        leaver, stopper, *others, newcomer = visitors
+        for place, visitor in enumerate(visitors[:-1]):
             visitor.start("green moss")
             expect(visitor.status).to_contain_text(f"number {place} in the queue" if place else "Step")
-        print(f"each of {BROWSERS - 1} saw its own place in the queue")
-        taken = seconds(lambda: newcomer.upload(own_sign(50, folder)))
+        print(f"each of {BROWSERS - 2} saw its own place in the queue")
+        taken = seconds(lambda: newcomer.upload(own_sign(BROWSERS - 1, folder)))
         print(f"a mask while a run is going on: {taken:.1f} s")
+        newcomer.start("green moss")
         stopper.button("Stop").click()
         expect(stopper.status).to_contain_text("Stopped")
         leaver.page.close()
-        taken = seconds(lambda: expect(newcomer.status).to_contain_text("Step"))
-        print(f"from a closed tab to the next visitor's first step: {taken:.1f} s")
+        taken = seconds(lambda: expect(others[0].status).to_contain_text(re.compile("Step|Done")))
+        print(f"from a closed tab, which might have come back, to the next visitor's first step: {taken:.1f} s")
         own = 0
-        for number, visitor in enumerate([newcomer, *others], 2):
+        for number, visitor in enumerate([*others, newcomer], 2):
             expect(visitor.status).to_contain_text("Done")
             result = open_photo(visitor.download())
             own += result.size[0] == 500 + number and result.pixels[0, 0, 1] == 40 + number
@@ -62,7 +63,7 @@ def memory(folder: Path) -> None:
                 handle_file(own_sign(number, folder)), f"wool {number}", quality="draft", api_name="/stylize"
             )
             if number in (10, RUNS // 2, RUNS):
-                print(f"after {number} runs: {psutil.Process(process).memory_info().rss / 1e6:.0f} MB", flush=True)
+                print(f"after {number} runs: {psutil.Process(process.pid).memory_info().rss / 1e6:.0f} MB", flush=True)
 
 
 def main() -> None:

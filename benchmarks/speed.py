@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 from more_itertools import last
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
 import fontclipstyler_core as core
 from benchmarks.browser import Visitor, chromium, running_app
@@ -97,57 +97,59 @@ def command(photos: dict[str, Path]) -> Timings:
 
 
 def page(photos: dict[str, Path]) -> Timings:
-    with chromium() as browser:
-        tab, started = browser.new_page(viewport={"width": 1400, "height": 1100}), time.perf_counter()
+    with sync_playwright() as playwright, chromium(playwright) as browser:
+        tab, started = browser.new_page(viewport={"width": 1280, "height": 800}), time.perf_counter()
         with running_app() as (address, _):
-            visitor = Visitor(tab, address, watched=True)
-            yield "from python app.py to the example and its mask", time.perf_counter() - started
-            tab.get_by_text("Adjust the look").click()
-            tab.wait_for_timeout(10_000)  # CLIP loads in the background
+            visitor = Visitor(tab, address)
+            yield "from python app.py to the example on screen", time.perf_counter() - started
+            visitor.start("warm")  # the models are loaded once this is done
+            expect(visitor.status).to_contain_text("Done")
             for size, path in photos.items():
                 yield from ((f"{name}, {size}", taken) for name, taken in visit(visitor, path))
-            visitor.open_tab("Make a font")
-            tab.get_by_label("Characters").fill(TWENTY)
-            visitor.button("Make the font").dispatch_event("click")
-            yield "a font of 20", seconds(lambda: expect(tab.locator("#font-status")).to_contain_text("Done"))
+            visitor.unfold("Make a Japanese font")
+            visitor.field("Characters").fill(TWENTY)
+            visitor.choose(like="Lobster")
+            visitor.button("Make the font").click()
+            made = "document.querySelector('#font-status').innerText.includes('Done')"
+            yield "a font of 20", seconds(lambda: tab.wait_for_function(made))
 
 
 def visit(visitor: Visitor, path: Path) -> Timings:
+    """Each time is from the gesture to its result on the canvas."""
     tab = visitor.page
 
-    def press(button: str, *, live: bool = False) -> None:
-        with visitor.changing(visitor.live if live else visitor.after):
-            visitor.button(button).dispatch_event("click")
+    def shown(gesture: Callable[..., object], *arguments: object) -> float:
+        return seconds(partial(gesture, *arguments)) + seconds(visitor.settle)
 
-    def slide(value: str) -> None:
-        with visitor.changing(visitor.after):
-            tab.get_by_label("number input for Relief").fill(value)
+    def slowest(gesture: Callable[..., object], *values: object) -> float:
+        return max(shown(gesture, value) for value in values)
 
-    def upload() -> None:
-        with tab.expect_response("**/mask.png") as mask:
-            visitor.upload(path)
-        mask.value.finished()
-        visitor.wait_for_frames(1)
+    with tab.expect_response("**/upload/**") as view:
+        taken = shown(visitor.upload, path)
+    yield "upload to the photo on screen, with its text found", taken
+    outlines = [np.array(outline["points"]) for outline in view.value.json()["outlines"]]
+    largest = max(outlines, key=lambda points: np.ptp(points, axis=0).prod())
+    on_text, off_text = visitor.on_screen(largest.mean(0).tolist()), visitor.on_screen((0, 0))
 
-    visitor.open_tab("Restyle")
-    yield "upload to the photo and its mask on screen", seconds(upload)
-    tab.wait_for_timeout(3000)
-    yield "Start to the first frame", (first := seconds(partial(press, "Start", live=True)))
-    yield "Start to the result", first + seconds(lambda: expect(visitor.after).to_be_visible())
-    tab.wait_for_timeout(1000)
-    yield "a slider", sorted(seconds(partial(slide, value)) for value in ("0.5", "1.5", "1"))[1]
+    visitor.field("Prompt").fill(f"red brick {path.stem}")
+    before, started = visitor.canvas.get_attribute("data-shown"), time.perf_counter()
+    visitor.button("Start").click()
+    tab.wait_for_function("before => document.querySelector('#studio canvas').dataset.shown != before", arg=before)
+    yield "Start to the first frame", time.perf_counter() - started
+    tab.wait_for_function("document.querySelector('#status').innerText.includes('Done')")
+    visitor.settle()
+    yield "Start to the result", time.perf_counter() - started
+
+    yield "pick a block, slowest of 3", slowest(lambda place: tab.mouse.click(*place), on_text, off_text, on_text)
+    yield "a dial, slowest of 3", slowest(visitor.field("Relief").fill, "0.5", "1.5", "0.8")
+    yield "the Spread dial, slowest of 3", slowest(visitor.field("Spread").fill, "0.3", "0.9", "0.5")
+    yield "undo, slowest of 3", slowest(tab.keyboard.press, *["Control+z"] * 3)
+    yield "a preset", shown(visitor.button("moss").dispatch_event, "click")
     yield "download", seconds(visitor.download)
-    for name, field, button in (
-        ("Reword", "Line 1", "Reword"),
-        ("Write", "New text", "Write"),
-        ("Erase", "", "Erase the letters"),
-    ):
-        visitor.open_tab(name)
-        if field:
-            tab.wait_for_timeout(2500)  # the lines are being read
-            tab.get_by_label(field).fill("Market")
-        tab.wait_for_timeout(1500)
-        yield name.lower(), seconds(partial(press, button))
+    yield "reword", shown(visitor.retype, "Market")
+    yield "erase", shown(visitor.button("Erase").dispatch_event, "click")
+    visitor.press("Add text")
+    yield "add text", shown(tab.mouse.click, *on_text)
 
 
 def main() -> None:
