@@ -14,7 +14,7 @@ from playwright.sync_api import Browser, Locator, Page, Playwright, expect
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 APP = Path(__file__).parents[1] / "app.py"
-PATIENCE = 60_000  # ms
+PATIENCE = 180_000  # ms: a first run downloads its model
 SETTLED = """async () => {
     await new Promise(requestAnimationFrame);
     const studio = document.querySelector("#studio");

@@ -124,12 +124,9 @@ def visit(visitor: Visitor, path: Path) -> Timings:
     def slowest(gesture: Callable[..., object], *values: object) -> float:
         return max(shown(gesture, value) for value in values)
 
-    with tab.expect_response("**/upload/**") as view:
-        taken = shown(visitor.upload, path)
-    yield "upload to the photo on screen, with its text found", taken
-    outlines = [np.array(outline["points"]) for outline in view.value.json()["outlines"]]
-    largest = max(outlines, key=lambda points: np.ptp(points, axis=0).prod())
-    on_text, off_text = visitor.on_screen(largest.mean(0).tolist()), visitor.on_screen((0, 0))
+    largest = max((line.box for line in find_lettering(open_photo(path)).lines), key=lambda box: box.area)
+    yield "upload to the photo on screen, with its text found", shown(visitor.upload, path)
+    on_text, off_text = visitor.on_screen((largest.x, largest.y)), visitor.on_screen((0, 0))
 
     visitor.field("Prompt").fill(f"red brick {path.stem}")
     before, started = visitor.canvas.get_attribute("data-shown"), time.perf_counter()

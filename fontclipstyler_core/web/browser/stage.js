@@ -52,6 +52,7 @@ export class Stage {
   show(view) {
     const newPhoto = view.photo !== this.view?.photo;
     this.view = view;
+    this.canvas.ariaBusy = "true"; // until it has been drawn
     if (newPhoto) {
       this.#sheets.clear();
       this.fit();
@@ -212,8 +213,7 @@ export class Stage {
     if (!original) this.#drawOverlays(view);
     this.zoomLabel.textContent = `${Math.round(100 * this.zoom * devicePixelRatio)}%`;
     this.shown = this.#sheets.get("picture")?.token ?? "";
-    const upToDate = this.#sheets.get("picture")?.key === this.#wanted("picture")?.key;
-    canvas.setAttribute("aria-busy", String(!upToDate));
+    canvas.ariaBusy = String(this.#sheets.get("picture")?.key !== this.#wanted("picture")?.key);
     Object.assign(canvas.dataset, { shown: this.shown, zoom: this.zoom, origin: this.origin });
   }
 
