@@ -14,7 +14,7 @@ from gradio_client.exceptions import AppError
 from playwright.sync_api import expect
 
 from benchmarks.browser import running_app
-from fontclipstyler_core import UserError, open_photo
+from fontclipstyler_core import Style, UserError, open_photo
 from fontclipstyler_core.fonts import library
 from fontclipstyler_core.web import jobs, limits, storage, visitors
 from fontclipstyler_core.web.turns import Turn
@@ -112,7 +112,7 @@ def test_a_full_queue_refuses_the_next(tmp_path, monkeypatch):
 def test_a_run_past_its_time_keeps_its_last_frame(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "run_seconds", lambda quick: 0)
     (report,) = jobs.run(jobs.Styling("gold", {}), tmp_path / "stop")
-    assert report.last and report.step == 1 and report.made.tile.isfinite().all()
+    assert report.last and report.step == 1 < report.steps and isinstance(report.made, Style)
 
 
 def test_work_waits_on_disk_while_others_come_and_is_deleted_only_once_its_time_is_up(tmp_path, gold):
