@@ -55,16 +55,20 @@ def reads(pixels: np.ndarray, bounds: Bounds, text: str) -> bool:
 class PromptJudge:
     """SigLIP ViT-B/16, which ranks "letters made of {prompt}" over a list of prompts."""
 
-    @torch.no_grad()
     def __init__(self, prompts: Sequence[str]) -> None:
         weights = SIGLIP.fetch()
-        self.prompts = list(prompts)
         self.model, _, self.prepare = open_clip.create_model_and_transforms(
             "ViT-B-16-SigLIP", str(weights), image_mean=(0.5,) * 3, image_std=(0.5,) * 3, image_resize_mode="squash"
         )
-        tokenizer = Tokenizer.from_file(str(weights.with_name("tokenizer.json")))
-        tokenizer.enable_padding(length=64, pad_id=1)
-        numbers = [tokenizer.encode(f"letters made of {prompt}".lower()).ids for prompt in prompts]
+        self.tokenizer = Tokenizer.from_file(str(weights.with_name("tokenizer.json")))
+        self.tokenizer.enable_padding(length=64, pad_id=1)
+        self.ask(prompts, "letters made of {}")
+
+    @torch.no_grad()
+    def ask(self, prompts: Sequence[str], template: str) -> None:
+        """From now on, rank these."""
+        self.prompts = list(prompts)
+        numbers = [self.tokenizer.encode(template.format(prompt).lower()).ids for prompt in prompts]
         self.sentences = F.normalize(self.model.eval().encode_text(torch.tensor(numbers)), dim=-1)
 
     @torch.no_grad()

@@ -1,93 +1,164 @@
-"""Prompt match, readability and background change of the fast method, with one scene for each prompt.
+"""The look of the fast method: prompt match, shape match, readability, tints and the background promise.
 
-python -m benchmarks.look PROMPTS.txt [--quality best] [--words DIR] [--translations FILE.tsv]
+python -m benchmarks.look PROMPTS.txt [--words DIR] [--shapes FILE.tsv] [--quality best] [--translations FILE.tsv]
 """
 
 import argparse
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 from more_itertools import last
+from skimage.color import deltaE_ciede2000, rgb2lab
 
-from benchmarks.judges import PromptJudge, crop, reads
-from benchmarks.scenes import Scene, changed_background, word_scene
+from benchmarks.judges import Bounds, PromptJudge, crop, reads
+from benchmarks.scenes import changed_background, drawn_word, word_scene
 from benchmarks.sheets import save_sheet
 from benchmarks.words import labelled_photos
-from fontclipstyler_core import Lettering, Photo, Style, find_lettering, open_style, paint, stylize
+from fontclipstyler_core import Lettering, Photo, Style, find_lettering, open_style, optimise_style, paint
 from fontclipstyler_core.files import slug
+from fontclipstyler_core.imaging.colour import parse_colour
 from fontclipstyler_core.settings import QUALITIES
 
+TALL = 50  # pixels, at least, in a real word
+TINTS = ("#0b5fa5", "#e4002b", "#ffc72c", "#00704a", "#f5f5f0", "#231f20", "#ff69b4")
+CAPTIONS = {
+    "flat": "flat printed letters",
+    "bevelled": "embossed letters with bevelled edges",
+    "inflated": "inflated puffy balloon letters",
+    "extruded": "extruded 3D block letters",
+    "carved": "letters carved into a surface",
+    "dripping": "dripping letters with drips running down",
+    "snow-capped": "snow-capped letters with icicles",
+    "neon-tube": "glowing letters of a single thin neon tube",
+    "neon-outline": "hollow letters with a glowing neon outline",
+    "furry": "furry letters",
+    "heaped": "letters heaped from many small pieces",
+    "strands": "letters of tangled strands",
+    "threaded": "letters of twisted rope",
+    "burning": "burning letters with flames",
+    "sticker": "sticker letters with a white border",
+}
 
-def style_for(prompt: str, scene: Scene, quality: str, path: Path, *, reuse: bool) -> Style:
-    if not (reuse and path.exists()):
-        frame = last(stylize(scene.photo, Lettering.from_mask(scene.mask), prompt, quality=quality))
-        assert frame.style
-        frame.style.save(path)
+
+@dataclass(frozen=True, eq=False)
+class Word:
+    photo: Photo
+    lettering: Lettering
+    bounds: Bounds
+    text: str
+
+
+def drawn_words() -> Iterator[Word]:
+    for number in range(10_000):
+        scene = drawn_word(number)
+        yield Word(scene.photo, Lettering.from_mask(scene.mask), scene.bounds, scene.text)
+
+
+def real_words(folder: Path) -> Iterator[Word]:
+    """The tallest counted word of each photo, with the mask that is found."""
+    for labelled in (labelled for labelled in labelled_photos(folder) if labelled.counted):
+        bounds, text = max(labelled.counted, key=lambda word: word[0][3] - word[0][1])
+        if bounds[3] - bounds[1] >= TALL:
+            yield Word(labelled.photo, find_lettering(labelled.photo), bounds, text)
+
+
+def style_for(prompt: str, options: argparse.Namespace) -> Style:
+    path = options.out / options.quality / f"{slug(prompt)}.style"
+    if not (options.reuse and path.exists()):
+        style = last(optimise_style(prompt, quality=options.quality)).style
+        assert style
+        style.save(path)
     return open_style(path)
 
 
-def painted(scene: Scene, style: Style) -> Photo:
-    return paint(scene.photo, Lettering.from_mask(scene.mask), style)
+def share(name: str, passed: list[bool]) -> None:
+    print(f"{name}: {np.mean(passed):.0%} ({sum(passed)} of {len(passed)})")
 
 
-def report_reading(name: str, words: list[tuple[np.ndarray, bool]], out: Path) -> None:
-    print(f"still read, {name}: {np.mean([read for _, read in words]):.0%} of {len(words)}")
-    cells = [(pixels, "" if read else "not read") for pixels, read in sorted(words, key=lambda word: word[1])[:48]]
-    save_sheet(cells, out / f"{slug(name)}.png", 6, (300, 110))
+def measure_words(name: str, styles: dict[str, Style], words: Iterator[Word], judge: PromptJudge, out: Path) -> None:
+    cells, matched, readable = [], [], []
+    for (prompt, style), word in zip(styles.items(), words, strict=False):
+        pixels = (paint(word.photo, word.lettering, style) if word.lettering.lines else word.photo).seen
+        rank, read = judge.rank(pixels, word.bounds, prompt), reads(pixels, word.bounds, word.text)
+        matched.append(rank == 1)
+        readable.append(read)
+        note = f" (rank {rank})" * (rank > 1) + " (not read)" * (not read)
+        cells.append((crop(pixels, word.bounds, 0.45), prompt + note))
+    share(f"prompt match, {name}", matched)
+    share(f"readable, {name}", readable)
+    save_sheet(cells, out / f"{slug(name)}.png", 5, (380, 140))
 
 
-def measure_reading(styles: list[Style], words: Path | None, out: Path) -> None:
+def measure_small_and_dense(styles: list[Style], out: Path) -> None:
     """Of the words that are read before restyling, how many still are?"""
-    kinds = {
-        "dense kanji": [word_scene(number, height=64, kanji=True) for number in range(len(styles))],
-        "20 px text": [word_scene(number, height=20) for number in range(len(styles))],
-    }
-    for name, scenes in kinds.items():
-        pairs = [
-            (s, painted(s, style).seen)
-            for s, style in zip(scenes, styles, strict=True)
-            if reads(s.photo.seen, s.bounds, s.text)
-        ]
-        report_reading(name, [(crop(p, s.bounds, 0.3), reads(p, s.bounds, s.text)) for s, p in pairs], out)
-    if words:
-        results = []
-        for number, labelled in enumerate(photo for photo in labelled_photos(words) if photo.counted):
-            photo, lettering = labelled.photo, find_lettering(labelled.photo)
-            pixels = (paint(photo, lettering, styles[number % len(styles)]) if lettering.lines else photo).seen
-            results += [(crop(pixels, box, 0.3), reads(pixels, box, text)) for box, text in labelled.counted]
-        report_reading("real photos", results, out)
+    for name, height, kanji in (("dense kanji", 64, True), ("20 px text", 20, False)):
+        cells, readable = [], []
+        for number, style in enumerate(styles):
+            scene = word_scene(number, height=height, kanji=kanji)
+            if reads(scene.photo.seen, scene.bounds, scene.text):
+                pixels = paint(scene.photo, Lettering.from_mask(scene.mask), style).seen
+                readable.append(reads(pixels, scene.bounds, scene.text))
+                cells.append((crop(pixels, scene.bounds, 0.3), "" if readable[-1] else "not read"))
+        share(f"readable, {name}", readable)
+        save_sheet(cells, out / f"{slug(name)}.png", 6, (300, 110))
+
+
+def measure_tints_and_reach(styles: list[Style]) -> None:
+    errors, changed = [], 0
+    for number, (style, tint) in enumerate(zip(styles, cycle(TINTS), strict=False)):
+        scene = drawn_word(number)
+        picture = paint(scene.photo, Lettering.from_mask(scene.mask), style.adjusted(tint=tint))
+        changed += int(np.count_nonzero(changed_background(scene, picture)))
+        if not style.shape.shines:
+            colours = np.median(picture.seen[scene.mask > 127], 0), parse_colour(tint)
+            errors.append(float(deltaE_ciede2000(*(rgb2lab(np.divide(colour, 255)) for colour in colours))))
+    print(f"tint, ΔE2000: median {np.median(errors):.1f}, worst {max(errors):.1f}, of {len(errors)} that do not shine")
+    print(f"background pixels changed: {changed}")
+
+
+def measure_shapes(options: argparse.Namespace, judge: PromptJudge) -> None:
+    judge.ask(list(CAPTIONS.values()), "{}")
+    cells, matched, chosen = [], [], []
+    for number, (shape, prompt) in enumerate(row.split("\t") for row in options.shapes.read_text().splitlines()):
+        scene, style = drawn_word(number, height=170, shape=(380, 1000)), style_for(prompt, options)
+        pixels = paint(scene.photo, Lettering.from_mask(scene.mask), style).seen
+        rank = judge.rank(pixels, scene.bounds, CAPTIONS[shape])
+        matched.append(rank == 1)
+        chosen.append(style.shape.name == shape)
+        cells.append(
+            (crop(pixels, scene.bounds, 0.45), f"{prompt}: {style.shape.name}" + f" (rank {rank})" * (rank > 1))
+        )
+    share("shape match", matched)
+    share("the shape asked for was chosen", chosen)
+    save_sheet(cells, options.out / "shapes.png", 4, (480, 180))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("prompts", type=Path, help="one on each line")
     parser.add_argument("--quality", choices=QUALITIES, default="standard")
-    parser.add_argument("--every", type=int, default=1, help="run every Nth prompt; the judge still ranks them all")
     parser.add_argument("--translations", type=Path, help="run these instead: a prompt, a tab, and its translation")
-    parser.add_argument("--words", type=Path, help="real photos with word boxes, to read after restyling")
+    parser.add_argument("--words", type=Path, help="real photos with word boxes")
+    parser.add_argument("--shapes", type=Path, help="a shape's name, a tab, and a prompt that asks for it")
     parser.add_argument("--reuse", action="store_true", help="paint the styles saved in OUT by an earlier run")
     parser.add_argument("--out", type=Path, default=Path("out/look"))
     options = parser.parse_args()
     prompts = options.prompts.read_text().splitlines()
-    typed = {prompt: prompt for prompt in prompts[:: options.every]}
+    typed = {prompt: prompt for prompt in prompts}
     if options.translations:
         typed = dict(line.split("\t") for line in options.translations.read_text().splitlines())
 
-    judge, styles, cells, rows = PromptJudge(prompts), [], [], []
-    for prompt, words in typed.items():
-        scene, path = word_scene(prompts.index(prompt)), options.out / options.quality / f"{slug(words)}.style"
-        styles.append(style_for(words, scene, options.quality, path, reuse=options.reuse))
-        picture = painted(scene, styles[-1])
-        rank, read = judge.rank(picture.seen, scene.bounds, prompt), reads(picture.seen, scene.bounds, scene.text)
-        rows.append((rank == 1, read, np.count_nonzero(changed_background(scene, picture))))
-        cells.append((picture.seen[40:-40], prompt + f" (rank {rank})" * (rank > 1) + " (not read)" * (not read)))
-    matched, readable, changed = np.array(rows).sum(0)
-    print(f"prompt match: {matched / len(rows):.0%} ({matched} of {len(rows)})")
-    print(f"readable: {readable / len(rows):.0%} ({readable} of {len(rows)})\nbackground pixels changed: {changed}")
-    save_sheet(
-        cells, options.out / f"{(options.translations or options.prompts).stem}-{options.quality}.png", 4, (448, 154)
-    )
-    measure_reading(styles, options.words, options.out)
+    styles, judge = {prompt: style_for(words, options) for prompt, words in typed.items()}, PromptJudge(prompts)
+    measure_words("drawn words", styles, drawn_words(), judge, options.out)
+    if options.words:
+        measure_words("real words", styles, cycle(real_words(options.words)), judge, options.out)
+    measure_small_and_dense(list(styles.values()), options.out)
+    measure_tints_and_reach(list(styles.values()))
+    if options.shapes:
+        measure_shapes(options, judge)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,8 @@ from training.wording import SCRIPTS, make_up_text
 
 WORDS = ("SALE", "OPEN", "HOTEL", "TAXI", "CAFE")
 FONTS = ("Roboto:style=Black", "Roboto Slab:style=Bold", "Lato:style=Black", "DejaVu Sans:style=Bold")
+ORDINARY_WORDS = ("Maple", "HOTEL", "Market", "SALE", "Bakery", "OPEN", "Garden", "FRESH", "Studio", "Cafe", "NORTH")
+ORDINARY_FONTS = ("Noto Sans:style=Bold", "Noto Serif:style=Bold")
 KANJI = ("醤油拉麺", "喫茶機関", "警察署", "議事堂", "横濱驛", "遊園地", "漢方薬", "骨董市")
 
 
@@ -45,10 +47,22 @@ def centred(ink: np.ndarray, height: float, shape: tuple[int, int]) -> tuple[np.
 
 def word_scene(number: int, *, height: int = 100, shape: tuple[int, int] = (256, 512), kanji: bool = False) -> Scene:
     """A bold word in one colour, on a tinted photo. The same number gives the same scene."""
-    rng = np.random.default_rng(number)
     text = KANJI[number % len(KANJI)] if kanji else WORDS[number % len(WORDS)]
-    font = installed("Noto Sans CJK JP:style=Bold" if kanji else FONTS[number % len(FONTS)])[0].at(300)
-    ink, bounds = centred(set_line(text, font, tracking=0.04), height, shape)
+    return _on_tinted_photo(
+        text, "Noto Sans CJK JP:style=Bold" if kanji else FONTS[number % len(FONTS)], number, height, shape
+    )
+
+
+def drawn_word(number: int, *, height: int = 80, shape: tuple[int, int] = (256, 512)) -> Scene:
+    """The same in an ordinary bold, whose thinner strokes leave a material less room."""
+    return _on_tinted_photo(
+        ORDINARY_WORDS[number % len(ORDINARY_WORDS)], ORDINARY_FONTS[number % 2], number, height, shape
+    )
+
+
+def _on_tinted_photo(text: str, font: str, number: int, height: int, shape: tuple[int, int]) -> Scene:
+    rng = np.random.default_rng(number)
+    ink, bounds = centred(set_line(text, installed(font)[0].at(300), tracking=0.04), height, shape)
     surfaces = Surfaces(shape, height, packaged_photos(), rng)
     ground = 0.3 * surfaces.photo() + 0.7 * (0.5 * surfaces.colour() + 0.5 * rng.random())
     picture, strokes = letter(ground, ink, Finish(surfaces.colour(ground, contrast=0.4)))

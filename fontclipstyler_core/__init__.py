@@ -8,7 +8,8 @@ if TYPE_CHECKING:
     from fontclipstyler_core.document.export import save_rendering
     from fontclipstyler_core.document.project import open_project, save_project
     from fontclipstyler_core.document.rendering import render
-    from fontclipstyler_core.document.shortcuts import Edit, erase, paint, paint_layer, replace, retype, write
+    from fontclipstyler_core.document.shortcuts import Edit, erase, paint, paint_layer, replace, retype, stylize, write
+    from fontclipstyler_core.document.titles import title
     from fontclipstyler_core.editing.write.placement import Placement
     from fontclipstyler_core.errors import UserError
     from fontclipstyler_core.files import preset_names
@@ -25,8 +26,10 @@ if TYPE_CHECKING:
     from fontclipstyler_core.lettering.recognition import read_lines
     from fontclipstyler_core.styling.animation import Animation
     from fontclipstyler_core.styling.frames import Frame
-    from fontclipstyler_core.styling.run import optimise_style, stylize
-    from fontclipstyler_core.styling.style import Style, open_style
+    from fontclipstyler_core.styling.own_texture import style_from_texture
+    from fontclipstyler_core.styling.run import optimise_style
+    from fontclipstyler_core.styling.style import Style
+    from fontclipstyler_core.styling.style_file import open_style
 
 # Imported on first use, so that the command's help does not wait for torch.
 _MODULES = {
@@ -44,15 +47,18 @@ _MODULES = {
     "fonts.transfer.run": ("transfer_font",),
     "fonts.transfer.typeface": ("FontFrame",),
     "editing.write.placement": ("Placement",),
-    "styling.run": ("stylize", "optimise_style"),
+    "styling.run": ("optimise_style",),
     "styling.frames": ("Frame",),
-    "styling.style": ("Style", "open_style"),
+    "styling.style": ("Style",),
+    "styling.style_file": ("open_style",),
+    "styling.own_texture": ("style_from_texture",),
     "styling.animation": ("Animation",),
     "document.document": ("Document",),
     "document.rendering": ("render",),
     "document.project": ("open_project", "save_project"),
+    "document.titles": ("title",),
     "document.export": ("save_rendering",),
-    "document.shortcuts": ("Edit", "erase", "paint", "paint_layer", "replace", "retype", "write"),
+    "document.shortcuts": ("Edit", "erase", "paint", "paint_layer", "replace", "retype", "stylize", "write"),
 }
 __all__ = [name for names in _MODULES.values() for name in names]
 

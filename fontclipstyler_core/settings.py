@@ -27,27 +27,49 @@ class _Checked:
                 raise UserError(f"The value of {setting.name.replace('_', ' ')} must be {bounds}.")
 
 
+# fmt: off
+SHAPES = (
+    "flat", "bevelled", "rounded", "inflated", "extruded", "carved", "sticker", "dripping", "snow-capped",
+    "neon-tube", "neon-outline", "burning", "furry", "heaped", "strands", "threaded",
+)
+# fmt: on
+
+
 @dataclass(frozen=True, kw_only=True)
 class Dials(_Checked):
     """What a designer can change in a style without optimising again."""
 
+    shape: str | None = None  # one of SHAPES, in place of the style's own
+    tint: str | None = None  # a colour's name or code, which the letters then have exactly
+    weight: float = _bounded(1.0, 0, 2, "How much bolder the letters are made")
     spread: float = _bounded(0.7, 0, 1, "How far the style reaches beyond the letters")
     relief: float = _bounded(1.0, 0, 2, "How rounded and bumpy the letters are")
+    light: float = _bounded(0.0, -180, 180, "Degrees by which the light is turned, clockwise")
     glow: float = _bounded(1.0, 0, 2, "How strongly they light the sign")
     # CLIP shapes a material from close up. A whole word is seen from farther off, and shows it best a little larger.
     texture_size: float = _bounded(1.25, 0.25, 4, "How large the material's features are")
     strength: float = _bounded(1.0, 0, 1, "How fully the style covers the old letters")
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.shape not in (None, *SHAPES):
+            raise UserError(f"There is no shape named {self.shape}. Choose from {', '.join(SHAPES)}.")
+        if self.tint is not None:
+            from fontclipstyler_core.imaging.colour import parse_colour  # which imports NumPy
+
+            parse_colour(self.tint)
+
 
 @dataclass(frozen=True, kw_only=True)
 class FastSettings(_Checked):
-    steps: int = _bounded(40, 1, math.inf, "Optimising steps")
+    steps: int = _bounded(24, 1, math.inf, "Optimising steps")
+    plain_share: float = 0.25  # of those, which a plain material takes: it has only a colour to refine
     views: int = 4  # shown to CLIP in each step; with fewer, reading its weights takes most of the time
     bare: int = 2  # of those, of the bare material; the rest are of letters, and teach scale, light and outline
     view: int = 128  # pixels: 17 tokens, where CLIP's own 224 are 50
     bare_span: tuple[float, float] = (0.6, 1.5)  # tiles across a view
     letter_span: tuple[float, float] = (0.7, 1.6)  # letter heights across a view
-    guess: float = 0.7  # how far from grey towards the guessed colour a run starts; patterns grow best in mid-tones
+    detail_curve: float = 0.7  # the power of a recipe's detail that scales the tile
     pixel_rate: float = 0.15  # the rates are large, since there are few steps
     colour_rate: float = 0.12
     kernel_rate: float = 0.012
@@ -119,6 +141,12 @@ class CycleSettings(_Checked):
 
 FONT_METHODS = ("match", "nst", "cyclegan")  # the first is the default
 MAX_SEED = 2**32 - 1
+MIN_TITLE_WIDTH, TITLE_WIDTH, MAX_TITLE_WIDTH = 16, 2000, 10_000
+
+
+def check_title_width(width: int) -> None:
+    if not MIN_TITLE_WIDTH <= width <= MAX_TITLE_WIDTH:
+        raise UserError(f"A title's width must be from {MIN_TITLE_WIDTH} to {MAX_TITLE_WIDTH} pixels.")
 
 
 def check_seed(seed: int) -> None:
@@ -131,11 +159,12 @@ Settings = FastSettings | PaperSettings | ClipstylerSettings
 QUALITIES = ("draft", "standard", "best")
 _DRAFT: dict[str, Any] = {"size": 256, "exact_clip": False, "learning_rate": 2e-3}
 METHODS: dict[str, tuple[Settings, ...]] = {  # in the order of QUALITIES
-    "fast": (FastSettings(steps=16, views=3), FastSettings(), FastSettings(steps=82, views=8, bare=4)),
+    "fast": (FastSettings(steps=10, views=3), FastSettings(), FastSettings(steps=60, views=8, bare=4)),
     "paper": (PaperSettings(steps=230, patch_size=64, **_DRAFT), PaperSettings(), PaperSettings()),
     "clipstyler": (ClipstylerSettings(steps=150, patches=8, patch_size=64, **_DRAFT), *[ClipstylerSettings()] * 2),
 }
 DIALS = tuple(dial.name for dial in fields(Dials))
+SLIDERS = {dial.name: dial for dial in fields(Dials) if dial.metadata}  # the dials that are numbers
 
 
 def choose_settings(method: str, quality: str, **changes: Any) -> tuple[Settings, Dials]:
@@ -147,4 +176,6 @@ def choose_settings(method: str, quality: str, **changes: Any) -> tuple[Settings
     dials = {name: changes.pop(name) for name in DIALS if name in changes and method == "fast"}
     if unknown := sorted(changes.keys() - vars(settings).keys()):
         raise UserError(f"The {method} method has no setting named {unknown[0].replace('_', ' ')}.")
+    if method == "fast" and "steps" in changes:  # a count that was asked for is exact
+        changes.setdefault("plain_share", 1)
     return replace(settings, **changes), Dials(**dials)

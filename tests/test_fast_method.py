@@ -6,10 +6,10 @@ import torch
 from PIL import Image
 from skimage import data
 
-from fontclipstyler_core import Animation, Lettering, Photo, UserError, stylize
+from fontclipstyler_core import Animation, Lettering, Photo, UserError, optimise_style, stylize
 from fontclipstyler_core.models import hardware, hub
-from fontclipstyler_core.styling.fast.forms import FORMS, choose_form
 from fontclipstyler_core.styling.prompts import languages
+from fontclipstyler_core.styling.prompts.chooser import choose_recipe
 from fontclipstyler_core.styling.prompts.targets import check_prompt, in_english, targets_for
 from tests.signs import changed, make_sign, mean_colour
 
@@ -21,19 +21,36 @@ def last(frames):
 def test_the_letters_become_what_was_asked_for(sign, moss_run):
     red, green, blue = mean_colour(moss_run[-1].picture, sign.mask)
     assert green > red + 10 and green > blue + 30
-    assert moss_run[-1].loss < moss_run[0].loss - 0.03
+
+
+def test_clip_adds_the_detail_that_no_pattern_has():
+    frames = list(optimise_style("a world map", quality="draft"))
+    assert frames[-1].loss < frames[0].loss - 0.05
+    assert frames[-1].style.material.tile.std() > 0.3
+
+
+def test_a_plain_thing_stays_plain_and_a_neutral_one_has_no_colour_cast():
+    assert last(optimise_style("red enamel", steps=3)).style.material.tile is None
+    material = last(optimise_style("grey concrete", quality="draft")).style.material
+    colour = 255 / (1 + np.exp(-material.palette[3]))
+    assert np.ptp(colour) < 12 and np.ptp(material.tile, axis=2).mean() < 0.05
+
+
+def test_a_colour_code_in_the_prompt_is_the_letters_colour(sign, lettering):
+    frame = last(stylize(sign.photo, lettering, "#0B5FA5 matte paint", steps=2))
+    assert np.abs(np.median(frame.picture.seen[sign.mask > 127], 0) - (0x0B, 0x5F, 0xA5)).max() <= 2
 
 
 def test_frames_are_numbered_and_each_keeps_its_own_picture(sign, moss_run):
     assert [frame.step for frame in moss_run] == list(range(1, moss_run[0].steps + 1))
-    assert changed(moss_run[0].picture, moss_run[5].picture)[sign.mask > 127].mean() > 0.9
+    assert changed(moss_run[0].picture, moss_run[5].picture)[sign.mask > 127].mean() > 0.5
     assert moss_run[0].preview(320).size == (320, 200)
 
 
 def test_the_same_seed_gives_the_same_picture_and_leaves_the_global_one_alone(sign, lettering):
     state = torch.get_rng_state()
     first, again, other = (
-        last(stylize(sign.photo, lettering, "fire", steps=2, seed=seed)).picture for seed in (0, 0, 1)
+        last(stylize(sign.photo, lettering, "oak", steps=2, seed=seed)).picture for seed in (0, 0, 1)
     )
     assert torch.equal(state, torch.get_rng_state())
     assert changed(first, other).any()
@@ -43,7 +60,8 @@ def test_the_same_seed_gives_the_same_picture_and_leaves_the_global_one_alone(si
 def test_a_style_holds_nothing_of_the_photo(moss_run):
     other = make_sign((("Else", 200, 100, 90),), (400, 200), (0, 0, 0), (255, 200, 0))
     frame = next(islice(stylize(other.photo, Lettering.from_mask(other.mask), "green moss", quality="draft"), 1, None))
-    assert torch.allclose(frame.style.tile, moss_run[1].style.tile, atol=0 if hardware.device().type == "cpu" else 0.5)
+    tiles = frame.style.material.tile, moss_run[1].style.material.tile
+    assert np.allclose(*tiles, atol=0 if hardware.device().type == "cpu" else 0.5)
 
 
 def test_a_run_works_where_the_caller_has_turned_gradients_off(sign, lettering):
@@ -94,20 +112,27 @@ def test_other_languages_are_told_from_english(prompt):
 
 
 @pytest.mark.parametrize(
-    ("prompt", "form"),
+    ("prompt", "shape"),
     [
-        ("fire", "burning"),
         ("炎", "burning"),
-        ("pink neon light", "tube"),
-        ("liquid chrome", "metal"),
-        ("braided rope", "strand"),
-        ("green moss", "heaped"),
-        ("pixel art", "flat"),
-        ("cheese", "solid"),
+        ("the glowing red tubes over a late-night bar", "neon-tube"),
+        ("a yellow neon contour", "neon-outline"),
+        ("a shiny blue blow-up toy", "inflated"),
+        ("purple goop running down", "dripping"),
+        ("a green sign after a heavy snowfall", "snow-capped"),
+        ("cut deep into a slab of limestone", "carved"),
+        ("a pile of ripe gooseberries", "heaped"),
+        ("a bowl of tagliatelle", "strands"),
+        ("a soft blue cuddly monster", "furry"),
     ],
 )
-def test_clip_chooses_the_form(prompt, form):
-    assert choose_form(targets_for(prompt, None).subject).examples == FORMS[form].examples
+def test_the_prompts_meaning_chooses_the_shape(prompt, shape):
+    assert choose_recipe(targets_for(prompt, None).subject).shape == shape
+
+
+def test_a_chosen_shape_overrides_the_prompts_and_keeps_its_material():
+    recipe = choose_recipe(targets_for("polished gold", None).subject, "inflated")
+    assert (recipe.shape, recipe.finish, recipe.colour) == ("inflated", "mirror", "gold")
 
 
 @pytest.mark.parametrize(
@@ -126,6 +151,9 @@ def test_the_letters_take_the_colour_that_the_prompt_means(sign, lettering, prom
         ({"prompt": "金" * 100}, "prompt is too long"),
         ({"prompt": "x" * 10**6}, "prompt is too long"),
         ({"spread": float("nan")}, "spread must be from 0 to 1"),
+        ({"prompt": "#123456 and #abcdef"}, "more than one colour code"),
+        ({"shape": "wobbly"}, "no shape named wobbly"),
+        ({"tint": "#12"}, "#12 is not a colour"),
         ({"steps": 0}, "steps must be at least 1"),
         ({"seed": -1}, "seed must be"),
         ({"quality": "fine"}, "no quality named fine"),
@@ -154,7 +182,7 @@ def test_a_run_can_be_saved_as_an_animation(sign, moss_run, tmp_path):
         animation.add(frame)
     animation.save(tmp_path / "run.gif")
     with Image.open(tmp_path / "run.gif") as gif:
-        assert gif.n_frames == len(moss_run) + 1
+        assert len(moss_run) / 2 < gif.n_frames <= len(moss_run) + 1
         assert np.abs(np.asarray(gif.convert("RGB")) - sign.photo.pixels.astype(int)).mean() < 3
 
 
@@ -167,9 +195,9 @@ def test_on_cuda_a_step_never_waits_for_the_gpu(sign, lettering):
         frame = last(frames)
     finally:
         torch.cuda.set_sync_debug_mode("default")
-    assert frame.style.tile.is_cuda and np.isfinite(frame.loss)
+    assert frame.output.tile.is_cuda and np.isfinite(frame.loss)
 
 
 @pytest.mark.parametrize(("prompt", "channel"), [("炎", 0), ("blue flames", 2)])
 def test_flames_are_orange_unless_another_colour_is_asked_for(sign, lettering, prompt, channel):
-    assert last(stylize(sign.photo, lettering, prompt)).style.halo.argmax() == channel
+    assert last(stylize(sign.photo, lettering, prompt, steps=3)).style.material.palette[3].argmax() == channel

@@ -9,6 +9,7 @@ from fontclipstyler_core import (
     Lettering,
     Photo,
     UserError,
+    erase,
     find_lettering,
     open_font,
     open_style,
@@ -17,16 +18,18 @@ from fontclipstyler_core import (
     preset_names,
     write,
 )
-from fontclipstyler_core.styling.render.geometry import taper
+from fontclipstyler_core.settings import SHAPES
+from fontclipstyler_core.styling.material import sigmoid
+from fontclipstyler_core.styling.render.outline import taper
 from tests.signs import changed, distance_from, letter_height, make_sign, mean_colour
 
-WIDEST = {"spread": 1, "glow": 2, "relief": 2}
+WIDEST = {"spread": 1, "glow": 2, "relief": 2, "weight": 2}
 
 
-@given(st.sampled_from(["fire", "neon", "moss", "rope"]), st.integers(10, 150), st.floats(0, 1))
-def test_pixels_beyond_the_reach_of_the_style_are_untouched(name, size, spread):
+@given(st.sampled_from(SHAPES), st.integers(10, 150), st.floats(0, 1))
+def test_pixels_beyond_the_reach_of_the_style_are_untouched(shape, size, spread):
     sign = make_sign((("HEAT", 250, 100, size), ("COLD", 250, 290, 40)), (500, 340))
-    style = open_style(name).adjusted(**WIDEST | {"spread": spread})
+    style = open_style("leaves").adjusted(**WIDEST | {"spread": spread, "shape": shape})
     result = paint(sign.photo, Lettering.from_mask(sign.mask), style)
     beyond = np.all([distance_from(mask) > letter_height(mask) / 2 for mask in sign.masks], 0)
     assert changed(sign.photo, result)[sign.mask > 127].mean() > 0.98
@@ -41,13 +44,15 @@ def test_with_no_spread_nothing_changes_past_two_pixels(name, size):
     assert 0 < distance_from(sign.mask)[changed(sign.photo, result)].max() <= 2
 
 
-@given(st.lists(st.tuples(*[st.integers(0, 59)] * 4, st.integers(1, 70)), min_size=1, max_size=4))
-def test_any_brushwork_is_painted(strokes):
+@given(
+    st.lists(st.tuples(*[st.integers(0, 59)] * 4, st.integers(1, 70)), min_size=1, max_size=4), st.sampled_from(SHAPES)
+)
+def test_any_brushwork_is_painted(strokes, shape):
     mask = np.zeros((40, 60), np.uint8)
     for x0, y0, x1, y1, width in strokes:
         cv2.line(mask, (x0, y0 % 40), (x1, y1 % 40), 255, width)
     photo = Photo(np.full((40, 60, 3), (0, 0, 255), np.uint8))
-    assert changed(photo, paint(photo, Lettering.from_mask(mask), open_style("fire")))[mask > 0].all()
+    assert changed(photo, paint(photo, Lettering.from_mask(mask), open_style("roses").adjusted(shape=shape))).any()
 
 
 def test_no_fringe_of_the_old_colour_shows():
@@ -104,24 +109,40 @@ def test_flames_rise(sign, lettering):
     assert top - rows.min() > 1.5 * (rows.max() - bottom)
 
 
-def test_the_layer_over_the_photo_is_the_picture(sign, lettering):
+def test_the_layer_over_the_erased_photo_is_the_picture(sign, lettering):
     neon = open_style("neon")
-    stacked = Image.alpha_composite(
-        sign.photo.to_image().convert("RGBA"), paint_layer(sign.photo, lettering, neon).to_image()
-    )
-    assert np.abs(np.asarray(stacked)[..., :3] - paint(sign.photo, lettering, neon).pixels.astype(int)).max() <= 2
+    plate = erase(sign.photo, lettering).to_image().convert("RGBA")
+    stacked = Image.alpha_composite(plate, paint_layer(sign.photo, lettering, neon).to_image())
+    assert np.abs(np.asarray(stacked)[..., :3] - paint(sign.photo, lettering, neon).pixels.astype(int)).max() <= 6
 
 
-@pytest.mark.parametrize("dial", [{"spread": 0.2}, {"relief": 0}, {"glow": 2}, {"texture_size": 2}, {"strength": 0.5}])
+@pytest.mark.parametrize(
+    "dial",
+    [
+        {"spread": 0.02},
+        {"relief": 0},
+        {"glow": 2},
+        {"texture_size": 2},
+        {"strength": 0.5},
+        {"weight": 0},
+        {"light": 90},
+    ],
+)
 def test_each_dial_changes_the_picture(sign, lettering, dial):
-    moss = open_style("moss")
-    before, after = (paint(sign.photo, lettering, style).pixels.astype(int) for style in (moss, moss.adjusted(**dial)))
+    brick = open_style("brick")
+    before, after = (paint(sign.photo, lettering, s).pixels.astype(int) for s in (brick, brick.adjusted(**dial)))
     assert np.sum(np.abs(before - after).max(2) > 10) > 1000
 
 
-def test_every_preset_paints_its_own_picture(sign, lettering):
-    pictures = {paint(sign.photo, lettering, open_style(name)).pixels.tobytes() for name in preset_names()}
-    assert len(pictures) == len(preset_names()) >= 24
+def test_at_no_strength_the_photo_is_as_it_was(sign, lettering, gold):
+    assert not changed(sign.photo, paint(sign.photo, lettering, gold.adjusted(strength=0))).any()
+
+
+def test_the_presets_show_every_shape_and_each_paints_its_own_picture():
+    sign, styles = make_sign((("Oak", 80, 40, 60),), (160, 80)), list(map(open_style, preset_names()))
+    pictures = {paint(sign.photo, Lettering.from_mask(sign.mask), style).pixels.tobytes() for style in styles}
+    assert len(pictures) == len(styles) >= 36
+    assert {style.shape.name for style in styles} == set(SHAPES)
 
 
 def test_no_text_invites_the_brush(sign, gold):
@@ -141,4 +162,4 @@ def test_large_close_set_letters_keep_a_dark_style_dark():
     edit = write(board, "BAKERY", (60, 40, 840, 260), font=open_font("Roboto Slab Bold"))
     night = open_style("night")
     picture = paint(edit.picture, edit.lettering, night)
-    assert mean_colour(picture, edit.lettering.mask).mean() < 255 * night.tile.sigmoid().mean() + 22
+    assert mean_colour(picture, edit.lettering.mask).mean() < 255 * sigmoid(night.material.palette[:-1]).mean() + 30

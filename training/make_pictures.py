@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from more_itertools import last
+from PIL import Image
 
 import fontclipstyler_core as core
 from benchmarks.sheets import save_sheet
@@ -15,8 +16,16 @@ from fontclipstyler_core import Animation, find_lettering, open_photo, open_styl
 from fontclipstyler_core.files import EXAMPLES, OPENING_MASK
 
 PICTURES = Path(__file__).parents[1] / "docs/pictures"
-SHOWN = {"1-bakery": "molten gold", "2-ramen": "green moss", "3-open-late": "pink neon light", "6-lift-off": "fire"}
+SHOWN = {"1-bakery": "molten gold", "2-ramen": "ramen noodles", "3-open-late": "pink neon light", "6-lift-off": "fire"}
 REWORDED = {"1-bakery": "PIZZERIA", "2-ramen": "うどん", "7-coffee": "Cocoa bar", "6-lift-off": ""}
+# fmt: off
+TITLES = {
+    "foil-balloon": ("PARTY", "Nunito Bold"), "honey": ("Honey", "Roboto Slab Bold"), "neon": ("Open late", "Dancing Script"),
+    "leaves": ("Garden", "Montserrat Bold"), "ice": ("FROST", "Archivo Bold"), "brass": ("HOTEL", "Cinzel Bold"),
+    "fur": ("Cosy", "Nunito Bold"), "fire": ("夏祭り", "Noto Sans CJK JP Bold"), "donut": ("Donuts", "Nunito Bold"),
+    "coffee": ("Coffee", "Roboto Bold"), "gold": ("Gala", "Playfair Display Bold"), "rope": ("Harbour", "Jost Bold"),
+}
+# fmt: on
 DESIGNS = {"Playfair Display Bold": "match", "Nunito Bold": "match", "Oswald": "match", "Permanent Marker": "nst"}
 
 
@@ -41,6 +50,18 @@ def fonts() -> None:
     save_sheet(cells, PICTURES / "fonts.jpg", 2, (800, 130))
 
 
+def titles() -> None:
+    cells = []
+    for name, (text, font) in TITLES.items():
+        picture = core.title(text, open_style(name), font=core.open_font(font), width=500)
+        assert picture.alpha is not None
+        ground = "#1c1e26" if name in ("neon", "ice", "fire", "brass", "gold") else "#ece8e1"
+        board = Image.new("RGBA", (560, 280), ground)
+        board.alpha_composite(picture.to_image(), (30, (280 - picture.size[1]) // 2))
+        cells.append((np.asarray(board), ""))
+    save_sheet(cells, PICTURES / "titles.jpg", 3, (560, 280))
+
+
 def restyling() -> None:
     photos = [open_photo(EXAMPLES / f"{name}.jpg") for name in SHOWN]
     cells = [(photo.seen, "") for photo in photos]
@@ -60,5 +81,5 @@ def restyling() -> None:
 
 
 if __name__ == "__main__":
-    for make in (restyling, edits, fonts):
+    for make in (restyling, titles, edits, fonts):
         make()

@@ -16,6 +16,7 @@ MODULES = {
     "erase": "editing",
     "replace": "editing",
     "write": "editing",
+    "title": "editing",
     "render": "editing",
     "font": "fonts",
 }

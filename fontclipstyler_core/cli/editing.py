@@ -1,26 +1,30 @@
-"""The `erase`, `replace`, `write` and `render` commands."""
+"""The `erase`, `replace`, `write`, `title` and `render` commands."""
 
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from more_itertools import last
-
 import fontclipstyler_core as core
-from fontclipstyler_core.cli.batch import for_each, list_photos, with_progress
+from fontclipstyler_core.cli.batch import for_each, list_photos
+from fontclipstyler_core.cli.console import say
 from fontclipstyler_core.cli.destinations import Destinations
+from fontclipstyler_core.cli.looks import look_name, prompted_style, ready_style
 from fontclipstyler_core.cli.options import given, refuse_unused
-from fontclipstyler_core.cli.results import Results
+from fontclipstyler_core.cli.results import Results, check_transparent_name
 from fontclipstyler_core.document.blocks import Keep
 from fontclipstyler_core.document.document import Document
+from fontclipstyler_core.document.export import save_title
 from fontclipstyler_core.document.replacing import replacing
 from fontclipstyler_core.document.shortcuts import placement_for
+from fontclipstyler_core.document.titles import title_document
 from fontclipstyler_core.errors import UserError
+from fontclipstyler_core.files import PROJECT_SUFFIX, slug
 from fontclipstyler_core.fonts.font import Font
 from fontclipstyler_core.fonts.typesetting import require_text
 from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.lettering.lines import check_thickening, require_strokes
-from fontclipstyler_core.settings import DIALS, Dials
+from fontclipstyler_core.settings import DIALS
 
 
 def erase(options: Namespace) -> int:
@@ -68,23 +72,42 @@ def render(options: Namespace) -> int:
     return 0
 
 
-def _put_text(options: Namespace, edit: Callable[[Photo, Font | None], Document], mask: Path | None) -> int:
+def title(options: Namespace) -> int:
+    if (options.prompt, options.style, options.texture) == (None, None, None):
+        raise UserError('Say what the letters should be: --prompt "molten gold", --style or --texture.')
+    _refuse_unused_look(options)
+    destinations = Destinations([options.font, options.style, options.texture])
+    picture = destinations.add(options.output).check(check_transparent_name)
+    project = destinations.add(options.save_project) if options.save_project else None
+    font = core.open_font(options.font) if options.font is not None else None
+    document = title_document(options.text, font=font, width=options.width)
+    style = ready_style(options) or prompted_style(options)
+    document, stem = document.styled(style, name=look_name(options, options.prompt)), slug(options.text) or "title"
+    say(picture.save(partial(save_title, document), stem, ".png"))
+    if project:
+        project.save(partial(core.save_project, document), stem, PROJECT_SUFFIX)
+    return 0
+
+
+def _refuse_unused_look(options: Namespace) -> None:
     if options.prompt is None:
         refuse_unused(options, ["quality", "seed"], "without --prompt")
-    if options.prompt is None and options.style is None:
-        refuse_unused(options, DIALS, "without --prompt or --style")
-    results = Results(options, Destinations([options.photo, mask, options.font, options.style]))
+    if (options.prompt, options.style, options.texture) == (None, None, None):
+        refuse_unused(options, DIALS, "without --prompt, --style or --texture")
+
+
+def _put_text(options: Namespace, edit: Callable[[Photo, Font | None], Document], mask: Path | None) -> int:
+    _refuse_unused_look(options)
+    results = Results(options, Destinations([options.photo, mask, options.font, options.style, options.texture]))
     font = core.open_font(options.font) if options.font is not None else None
     require_text(options.text, font)  # before the seconds that finding the old text takes
-    Dials(**(dials := given(options, DIALS)))
-    style = core.open_style(options.style).adjusted(**dials) if options.style is not None else None
+    style = ready_style(options)
     results.check_for(photo := core.open_photo(options.photo))
     document = edit(photo, font)
     if options.prompt is not None:
-        frames = core.optimise_style(options.prompt, **given(options, ["quality", "seed"]), **dials)
-        style = last(with_progress(frames, options.prompt)).style
+        style = prompted_style(options)
     if style:
         new_text = [block.number for block in document.blocks if not isinstance(block.fate, Keep)]
-        document = document.styled(style, new_text, name=options.prompt or Path(options.style).stem)
+        document = document.styled(style, new_text, name=look_name(options, options.prompt))
     results.save(document, options.photo.stem)
     return 0

@@ -12,6 +12,8 @@ from fontclipstyler_core.settings import (
     FONT_METHODS,
     METHODS,
     QUALITIES,
+    SHAPES,
+    TITLE_WIDTH,
     ClipstylerSettings,
     Dials,
     PaperSettings,
@@ -22,7 +24,7 @@ TUNABLE = {
     setting.name: setting
     for settings in (Dials, ClipstylerSettings, PaperSettings)
     for setting in fields(settings)
-    if setting.metadata
+    if setting.metadata or settings is Dials
 }
 
 
@@ -99,6 +101,13 @@ def parser() -> argparse.ArgumentParser:
     write.add_argument("--color", metavar="C", help="a name or #rrggbb (default: black or white)")
     write.add_argument("--vertical", action=argparse.BooleanOptionalAction, help="default: for Japanese in a tall box")
 
+    title = commands.add_parser("title", help="make a title on a transparent ground, with no photo")
+    title.add_argument("text", metavar="TEXT", help="in any script; it may have several lines")
+    title.add_argument("-o", "--output", required=True, metavar="OUT")
+    title.add_argument("--width", type=int, default=TITLE_WIDTH, metavar="PIXELS", help="default: %(default)s")
+    title.add_argument("--save-project", metavar="FILE", help="also save the project, to open on the page")
+    _add_new_text_look(title)
+
     render = commands.add_parser("render", help="make the picture of a saved project")
     render.add_argument("project", type=Path, metavar="PROJECT")
     render.add_argument("-o", "--output", required=True, metavar="OUT")
@@ -117,11 +126,16 @@ def _add_text_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("photo", type=Path, metavar="PHOTO")
     command.add_argument("-o", "--output", required=True, metavar="OUT")
     command.add_argument("--text", required=True, metavar="NEW", help="in any script; it may have several lines")
+    _add_new_text_look(command)
+
+
+def _add_new_text_look(command: argparse.ArgumentParser) -> None:
     command.add_argument("--font", metavar="FILE_OR_NAME", help="a font file, or an installed font")
     look = command.add_argument_group("a style for the new text")
     source = look.add_mutually_exclusive_group()
     source.add_argument("--prompt", help="what its letters are made of")
     source.add_argument("--style", metavar="FILE_OR_PRESET", help="a saved style or a preset")
+    source.add_argument("--texture", type=Path, metavar="PICTURE", help="your own picture as the material")
     _add_run_options(look)
     for name in DIALS:
         _add_setting(look, name)
@@ -144,6 +158,12 @@ def _add_run_options(group: Any) -> None:
 
 
 def _add_setting(group: Any, name: str) -> None:
+    if name == "shape":
+        group.add_argument("--shape", choices=SHAPES, metavar="NAME", help=", ".join(SHAPES))
+        return
+    if name == "tint":
+        group.add_argument("--tint", metavar="COLOUR", help="a name or #rrggbb, which the letters then have exactly")
+        return
     setting = TUNABLE[name]
     meaning, bounds = setting.metadata["meaning"], "{low:g}..{high:g}".format(**setting.metadata).replace("inf", "")
     kind = int if setting.type is int else float
@@ -161,7 +181,8 @@ def _add_look_options(command: argparse.ArgumentParser) -> None:
     look = command.add_argument_group("the look")
     look.add_argument("--prompt", action="append", help="what the letters are made of; one result for each")
     look.add_argument("--style", metavar="FILE_OR_PRESET", help="a saved style or a preset, in place of a prompt")
-    look.add_argument("--reference", type=Path, metavar="PICTURE", help="a picture of the material")
+    look.add_argument("--texture", type=Path, metavar="PICTURE", help="your own picture as the material, as it is")
+    look.add_argument("--reference", type=Path, metavar="PICTURE", help="a picture for CLIP to imitate")
     look.add_argument("--line-prompt", type=line_prompt, action="append", metavar="2=P", help="for some lines")
     look.add_argument("--method", choices=METHODS, default="fast")
     _add_run_options(look)

@@ -39,4 +39,9 @@ class Results:
 
 def _check_layer_name(path: Path) -> None:
     if FORMATS.get(path.suffix.lower(), "JPEG") == "JPEG":
-        raise UserError("The layer is transparent: end its name in .png, .webp or .tif.")
+        raise UserError("The letters' ground is transparent: end the name in .png, .webp or .tif.")
+
+
+def check_transparent_name(path: Path) -> None:
+    if path.suffix.lower() != ".psd":
+        _check_layer_name(path)

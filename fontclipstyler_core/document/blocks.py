@@ -1,14 +1,11 @@
 """A block of text, and the things that can become of it."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from fontclipstyler_core.editing.write.placement import Placement
 from fontclipstyler_core.fonts.font import Font
 from fontclipstyler_core.lettering.lines import Line
-
-if TYPE_CHECKING:  # which imports torch, and `write` needs none
-    from fontclipstyler_core.styling.style import Style
+from fontclipstyler_core.styling.style import Style
 
 
 @dataclass(frozen=True)
@@ -41,6 +38,7 @@ class Write:
     font: Font | None = None
     colour: str | None = None  # by default black or white, whichever shows
     vertical: bool | None = None  # by default for Japanese, Chinese and Korean in a tall place
+    tracking: float = 0  # ems added between letters, in scripts that do not join them
 
 
 Fate = Keep | Erase | Reword | Write
@@ -50,12 +48,12 @@ Fate = Keep | Erase | Reword | Write
 class Look:
     """A style, with what the user calls it: its prompt, or its preset's name."""
 
-    style: "Style"
+    style: Style
     name: str
 
     def is_like(self, other: "Look | None") -> bool:
         """Whether the two differ in their dials at most."""
-        return other is not None and other.style.tile is self.style.tile
+        return other is not None and other.style.material is self.style.material
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fontclipstyler_core.document.blocks import Block, Erase, Fate, Keep, Look, Reword, Write
 from fontclipstyler_core.editing.write.placement import Placement
@@ -13,9 +13,7 @@ from fontclipstyler_core.imaging.colour import parse_colour
 from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.lettering.blocks import group_lines, in_reading_order
 from fontclipstyler_core.lettering.lines import Lettering, Line, check_thickening, require_same_size
-
-if TYPE_CHECKING:
-    from fontclipstyler_core.styling.style import Style
+from fontclipstyler_core.styling.style import Style
 
 MAX_BLOCKS = 1000
 Numbers = Iterable[int] | None  # of blocks; None is all of them
@@ -29,6 +27,7 @@ class Document:
     blocks: tuple[Block, ...] = ()
     # The published methods repaint every pixel. Their result covers the blocks until one of those is changed.
     repainted: Photo | None = None
+    title_width: int | None = None  # for a title, whose photo is an empty board: how wide it is saved
 
     @classmethod
     def of(cls, photo: Photo, lettering: Lettering) -> "Document":
@@ -69,7 +68,7 @@ class Document:
         kept = tuple(block for block in blocks if block.lines or isinstance(block.fate, Write))
         if len(kept) > MAX_BLOCKS:
             raise UserError(f"A picture can have up to {MAX_BLOCKS} blocks of text. Join some, or crop the photo.")
-        return self if kept == self.blocks else Document(self.photo, kept)
+        return self if kept == self.blocks else replace(self, blocks=kept, repainted=None)
 
     def with_new_blocks(self, groups: Iterable[tuple[Line, ...]]) -> "Document":
         return self.with_blocks([*self.blocks, *(Block(n, lines) for n, lines in enumerate(groups, self.next_number))])
@@ -82,17 +81,17 @@ class Document:
     def changed(self, numbers: Numbers, **fields: Any) -> "Document":
         return self.updated(replace(block, **fields) for block in self.chosen(numbers))
 
-    def styled(self, style: "Style | None", numbers: Numbers = None, *, name: str = "style") -> "Document":
+    def styled(self, style: Style | None, numbers: Numbers = None, *, name: str = "style") -> "Document":
         """With a style on the blocks, or with None their own look again."""
         return self.changed(numbers, look=Look(style, name) if style else None)
 
-    def with_material(self, style: "Style", numbers: Numbers, *, name: str) -> "Document":
+    def with_material(self, style: Style, numbers: Numbers, *, name: str) -> "Document":
         """The same, but a block that has a style keeps its dials."""
         chosen = {block: block.look.style.dials if block.look else style.dials for block in self.chosen(numbers)}
         looks = {dials: Look(replace(style, dials=dials), name) for dials in chosen.values()}
         return self.updated(replace(block, look=looks[dials]) for block, dials in chosen.items())
 
-    def adjusted(self, numbers: Numbers = None, **dials: float) -> "Document":
+    def adjusted(self, numbers: Numbers = None, **dials: Any) -> "Document":
         """With some dials turned, on those of the blocks that have a style."""
         looks = {block.look for block in self.chosen(numbers) if block.look}
         turned = {look: replace(look, style=look.style.adjusted(**dials)) for look in looks}

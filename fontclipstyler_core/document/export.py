@@ -3,7 +3,9 @@
 from pathlib import Path
 
 from fontclipstyler_core.document.blocks import Block, Reword, Write
+from fontclipstyler_core.document.document import Document
 from fontclipstyler_core.document.rendering import Rendering
+from fontclipstyler_core.document.titles import title_picture
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import AnyPath, writing
 from fontclipstyler_core.imaging.compositing import flatten_layers
@@ -27,10 +29,22 @@ def check_picture_name(path: AnyPath, photo: Photo | None = None) -> None:
 def save_rendering(rendering: Rendering, path: AnyPath) -> None:
     """By the name's ending: .psd has layers, and the others are flat."""
     check_picture_name(path, rendering.document.photo)
-    if Path(path).suffix.lower() == ".psd":
+    if rendering.document.title_width:
+        save_title(rendering.document, path)
+    elif Path(path).suffix.lower() == ".psd":
         _save_psd(rendering, path)
     else:
         rendering.picture.save(path)
+
+
+def save_title(document: Document, path: AnyPath) -> None:
+    picture = title_picture(document)
+    if Path(path).suffix.lower() != ".psd":
+        return picture.save(path)
+    from fontclipstyler_core.imaging.psd import PsdLayer, write_psd  # slow to import
+
+    with writing(path) as unfinished:
+        write_psd([PsdLayer(_layer_name(document.blocks[0]), picture)], picture, unfinished)
 
 
 def _layer_name(block: Block) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import astuple, replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from pydantic import ValidationError
@@ -27,9 +27,8 @@ from fontclipstyler_core.imaging.opening import open_photo
 from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.lettering.box import Box
 from fontclipstyler_core.lettering.lines import Line
-
-if TYPE_CHECKING:
-    from fontclipstyler_core.styling.style import Style
+from fontclipstyler_core.styling.style import Style
+from fontclipstyler_core.styling.style_file import open_style
 
 INDEX = "project.json"
 MAX_INDEX_BYTES = 8_000_000
@@ -91,6 +90,7 @@ class _Writer:
             photo=self.photo(document.photo),
             dpi=document.photo.dpi,
             repainted=self.photo(render(document).picture) if document.repainted else None,
+            title_width=document.title_width,
             blocks=list(map(self.block, document.blocks)),
         )
 
@@ -166,7 +166,7 @@ class _Reader:
         index.check_against(photo.size, MAX_COVERAGE)
         if repainted and repainted.size != photo.size:
             raise ValueError("two sizes of photo")
-        return Document(photo, tuple(map(self.block, index.blocks)), repainted)
+        return Document(photo, tuple(map(self.block, index.blocks)), repainted, index.title_width)
 
     def photo(self, member: str, dpi: tuple[float, float] | None) -> Photo:
         return replace(open_photo(self.unpacked(member, MAX_PHOTO_BYTES)), dpi=dpi)
@@ -189,7 +189,7 @@ class _Reader:
             return Reword(fate.text, self.font(fate.font), fate.colour, fate.keep_same_words, fate.within)
         if isinstance(fate, records.Write):
             placement = Placement(Box(*fate.placement.box), fate.placement.bend, fate.placement.curve)
-            return Write(fate.text, placement, self.font(fate.font), fate.colour, fate.vertical)
+            return Write(fate.text, placement, self.font(fate.font), fate.colour, fate.vertical, fate.tracking)
         return Keep() if fate.kind == "keep" else Erase()
 
     def font(self, font: records.Font | None) -> Font | None:
@@ -207,9 +207,7 @@ class _Reader:
         self.allowance -= path.stat().st_size
         return path
 
-    def _style(self, member: str) -> "Style":
-        from fontclipstyler_core.styling.style import open_style  # which imports torch
-
+    def _style(self, member: str) -> Style:
         return open_style(self._counted(member))
 
     def _font_file(self, member: str, index: int) -> Font:

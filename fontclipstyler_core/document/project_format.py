@@ -61,6 +61,7 @@ class Write(Record):
     font: Font | None
     colour: Text | None
     vertical: bool | None
+    tracking: Annotated[float, Field(ge=0, le=2)] = 0
 
 
 Fate = Plain | Reword | Write
@@ -86,6 +87,7 @@ class Project(Record):
     photo: str  # a member that is a PNG, or a TIFF for more than eight bits
     dpi: tuple[Length, Length] | None
     repainted: str | None
+    title_width: Annotated[int, Field(ge=16, le=10_000)] | None = None
     blocks: Annotated[list[Block], Field(max_length=1000)]
 
     def check_against(self, size: tuple[int, int], coverage: float) -> None:

@@ -4,8 +4,10 @@ The picture depends on the document alone. A Renderer only remembers pieces of w
 so that a change to one block repaints little else.
 """
 
+import os
 import threading
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -24,8 +26,13 @@ from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.imaging.windows import Window, grown, intersection
 from fontclipstyler_core.lettering.lines import Lettering, Line, lines_in
 from fontclipstyler_core.lettering.recognition import Reading, read_line
+from fontclipstyler_core.styling.render.outline import reach
+from fontclipstyler_core.styling.render.painting import form_of, paint_patch
+from fontclipstyler_core.styling.render.patch import Patch
+from fontclipstyler_core.styling.style import Style
 
 REMEMBERED_BYTES = 400_000_000
+MAX_THREADS, SHARED_PIXELS = 4, 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,12 +124,18 @@ class Renderer:
         rewordings = {block.number: self._rewordings(block) for block in blocks}
         going = {block.number: self._going(block, rewordings[block.number]) for block in blocks}
         staying = {block.number: self._staying(block, going[block.number]) for block in blocks}
-        # A look that is thinner than the old letters does not cover them, so they are erased from under it.
-        bared = [line for block in blocks if block.look and block.thickness < 0 for line in staying[block.number]]
-        erasures = self._erasures(
-            [*_together(going), *bared], [line for line in _together(staying) if line not in bared]
+        # A look gives the letters another silhouette, so the old ones are erased from under it.
+        bared = {line: block.look.style for block in blocks if block.look for line in staying[block.number]}
+        hidden = {line for line, style in bared.items() if not style.chosen_shape.is_thin}
+        untouched = [line for line in _together(staying) if line not in bared]
+        erasures = self._erasures([*_together(going), *bared], untouched, hidden)
+        gone = tuple(erasure.repair for line, erasure in erasures.items() if line not in bared)
+        repairs = tuple(
+            self._call(_under_look, erasure, line, bared[line].dials.spread, bared[line].dials.strength)
+            if line in bared
+            else erasure.repair
+            for line, erasure in erasures.items()
         )
-        repairs = tuple(erasure.repair for erasure in erasures.values())
 
         new: dict[int, list[NewLetters]] = {}
         obstacles = _together(staying)
@@ -133,12 +146,24 @@ class Renderer:
                 obstacles += letters.lines
         shown = {block.number: self._shown(block, staying[block.number], new[block.number]) for block in blocks}
 
-        layers, everything = {}, _together(shown)
+        everything = _together(shown)
+        plain = {number: [letters.layer for letters in own] for number, own in new.items()}
+        owners = {line: block for block in blocks if block.look and painted for line in shown[block.number]}
+
+        def styled(line: Line) -> Layer:
+            block, window = owners[line], grown(line.window, line.height)
+            assert block.look
+            lettered: list[Change] = [*gone, *plain[block.number]]
+            walls = _touching(repairs, window), _touching(lettered, window)
+            scene = lines_in(everything, window), line, size, form_of(block.look.style), _old_shadow(erasures, line)
+            return self._styled(block.look.style, *walls, *scene)
+
+        layers, looks = {}, _for_each(styled, list(owners))
         for block in blocks if painted else ():
-            plain = [letters.layer for letters in new[block.number] if not (block.look and block.thickness < 0)]
+            showing = 1 - block.look.style.dials.strength if block.look else 1
             layers[block.number] = (
-                *(self.remembered((layer, size), partial(layer.resized, self.photo.size, size)) for layer in plain),
-                *self._style_layers(block, shown[block.number], everything, [*repairs, *plain], size),
+                *(self._call(_shown_as, layer, showing, size) for layer in plain[block.number] if showing),
+                *(looks[line] for line in shown[block.number] if block.look),
             )
         added = tuple(line for own in new.values() for letters in own for line in letters.lines)
         return Rendering(document, size, repairs, layers, shown, added, partial(self._call, _plate, repairs, size))
@@ -168,13 +193,14 @@ class Renderer:
     def _thickened(self, lines: Sequence[Line], amount: float) -> tuple[Line, ...]:
         return tuple(filter(None, (self._call(_thickened, line, amount) if amount else line for line in lines)))
 
-    def _erasures(self, going: list[Line], staying: list[Line]) -> dict[Line, Erasure]:
-        erasures = {}
-        for line in sorted(going, key=lambda line: -line.height):  # small letters' ground is known best, so goes last
+    def _erasures(self, going: list[Line], staying: list[Line], hidden: set[Line]) -> dict[Line, Erasure]:
+        def erasure(line: Line) -> Erasure:
             window = erasing_window(line, self.photo.size)
             others = tuple(other for other in lines_in(going, window) if other is not line)
-            erasures[line] = self._call(erase_line, line, lines_in(staying, window), others)
-        return erasures
+            return self._call(erase_line, line, lines_in(staying, window), others, line in hidden)
+
+        # Small letters' ground is known best, so it goes last.
+        return _for_each(erasure, sorted(going, key=lambda line: -line.height))
 
     def _new_letters(
         self,
@@ -187,9 +213,7 @@ class Renderer:
         fate, repairs = block.fate, [erasure.repair for erasure in erasures.values()]
         if isinstance(fate, Write):
             under = _touching(repairs, fate.placement.window(self.photo.size))
-            yield self._call(
-                write_text, under, fate.text, fate.placement, font=fate.font, colour=fate.colour, vertical=fate.vertical
-            )
+            yield self._call(write_text, under, **vars(fate))
         for change in rewordings:
             if isinstance(fate, Reword) and change.new:
                 window = replacing.rewording_window(change.line, self.photo.size)
@@ -210,22 +234,32 @@ class Renderer:
         lines = (*staying, *(line for letters in new for line in letters.lines))
         return self._thickened(lines, block.thickness)
 
-    def _style_layers(
-        self, block: Block, lines: Sequence[Line], everything: list[Line], beneath: list[Change], size: tuple[int, int]
-    ) -> Iterator[Layer]:
-        if block.look is None:
-            return
-        from fontclipstyler_core.styling.render.painting import Brush  # which imports torch
-        from fontclipstyler_core.styling.render.patch import Patch
+    def _styled(self, style: Style, *patch: Hashable) -> Layer:
+        """`patch` is the arguments of `Patch.prepare`."""
+        return self.remembered(
+            (style, *patch), lambda: paint_patch(self._call(Patch.prepare, *patch), style, self.photo)
+        )
 
-        style = block.look.style
-        brush = Brush(style)
-        for line in lines:
-            window = grown(line.window, line.height)
-            nearby = lines_in(everything, window)
-            wanted = _touching(beneath, window), nearby, line, size, style.dials.spread
-            patch = partial(self._call, Patch.prepare, *wanted)
-            yield self.remembered((style, *wanted), lambda: brush.paint(patch(), self.photo))  # noqa: B023
+
+def _for_each[Value](work: Callable[[Line], Value], lines: list[Line]) -> dict[Line, Value]:
+    """Side by side, since NumPy and OpenCV let other threads run. Large lines would take too much memory for that."""
+    large = any(line.strokes.size > SHARED_PIXELS for line in lines)
+    with ThreadPoolExecutor(1 if large else min(os.cpu_count() or 1, MAX_THREADS)) as threads:
+        return dict(zip(lines, threads.map(work, lines), strict=True))
+
+
+def _under_look(photo: Photo, erasure: Erasure, line: Line, spread: float, strength: float) -> Repair:
+    return erasure.repair.limited(photo, erasure.strokes, reach(line.height, spread), strength)
+
+
+def _shown_as(photo: Photo, layer: Layer, opacity: float, size: tuple[int, int]) -> Layer:
+    return (layer if opacity == 1 else layer.faded(opacity)).resized(photo.size, size)
+
+
+def _old_shadow(erasures: dict[Line, Erasure], line: Line) -> tuple[float, float] | None:
+    """The offset of the shadow of the letters that were where this line is."""
+    beneath = (erasure for old, erasure in erasures.items() if old.box.overlap(line.box) > 0.3 * line.box.area)
+    return next((erasure.effects.offset for erasure in beneath), None)
 
 
 def _together(lines: dict[int, tuple[Line, ...]]) -> list[Line]:
@@ -246,9 +280,9 @@ def _plate(photo: Photo, repairs: tuple[Repair, ...], size: tuple[int, int]) -> 
 
 
 def _bytes_in(value: Any) -> int:
-    """Roughly: the arrays and tensors in a value, and in its fields."""
+    """Roughly: the arrays in a value, and in its fields."""
     if isinstance(value, tuple):
         return sum(map(_bytes_in, value))
-    if is_dataclass(value):
+    if is_dataclass(value) and not hasattr(value, "nbytes"):
         return 1000 + sum(_bytes_in(getattr(value, field.name)) for field in fields(value))
     return len(value) if isinstance(value, bytes) else getattr(value, "nbytes", 100)

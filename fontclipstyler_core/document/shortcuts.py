@@ -1,24 +1,25 @@
 """The short way to do one thing to a photo. Each function makes a document and renders it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from fontclipstyler_core.document.document import Document
-from fontclipstyler_core.document.rendering import render
+from fontclipstyler_core.document.rendering import Renderer, Rendering, render
 from fontclipstyler_core.document.replacing import replacing
 from fontclipstyler_core.editing.write.placement import Placement
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.fonts.font import Font
-from fontclipstyler_core.imaging.compositing import Layer, compose
+from fontclipstyler_core.imaging.compositing import compose
 from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.imaging.windows import Bounds, window_of
 from fontclipstyler_core.lettering.lines import Lettering, require_size, require_strokes
+from fontclipstyler_core.styling.style import Style
 
 if TYPE_CHECKING:
-    from fontclipstyler_core.styling.style import Style
+    from fontclipstyler_core.styling.frames import Frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,17 +30,48 @@ class Edit:
     lettering: Lettering  # of the new text alone
 
 
-def paint(photo: Photo, lettering: Lettering, style: "Style", onto: Photo | None = None) -> Photo:
+def paint(photo: Photo, lettering: Lettering, style: Style, onto: Photo | None = None) -> Photo:
     """The photo with its letters in this style. Every pixel beyond the style's reach is left as it was.
 
     `onto` is an earlier result for the same photo, to add these lines to.
     """
-    return compose(onto or photo, _style_layers(photo, lettering, style))
+    rendering = _styled(photo, lettering, style)
+    return compose(onto or photo, [*rendering.repairs, *rendering.all_layers])
 
 
-def paint_layer(photo: Photo, lettering: Lettering, style: "Style", onto: Photo | None = None) -> Photo:
+def paint_layer(photo: Photo, lettering: Lettering, style: Style, onto: Photo | None = None) -> Photo:
     """The styled letters alone, with their halo and shadow, on a transparent ground of the photo's size."""
-    return paint(photo, lettering, style, onto or photo.cleared())
+    return compose(onto or photo.cleared(), _styled(photo, lettering, style).all_layers)
+
+
+def stylize(
+    photo: Photo,
+    lettering: Lettering,
+    prompt: str | None = None,
+    *,
+    reference: Photo | None = None,
+    method: str = "fast",
+    quality: str = "standard",
+    seed: int = 0,
+    **changes: Any,
+) -> Iterator["Frame"]:
+    """Restyle the lettering after a prompt, a reference picture or both. Yields a frame after each step.
+
+    `changes` are dials, such as `spread`, or fields of the method's settings, such as `steps`.
+    Bad input raises UserError here, before any frame is asked for.
+    """
+    from fontclipstyler_core.styling import frames, run  # which import torch
+
+    if method != "fast":
+        return run.repaint(photo, lettering, prompt, reference, method, quality, seed, **changes)
+    require_strokes(photo, lettering)
+    document, renderer = Document.of_lines(photo, lettering), Renderer(photo)
+
+    def picture(frame: "Frame", size: tuple[int, int]) -> Photo:
+        return renderer.render(document.styled(frame.style, _chosen(lettering)), size).picture
+
+    steps = run.optimise_style(prompt, reference=reference, quality=quality, seed=seed, **changes)
+    return (frames.Frame(**vars(progress), size=photo.size, _paint=picture) for progress in steps)
 
 
 def erase(photo: Photo, lettering: Lettering) -> Photo:
@@ -115,9 +147,9 @@ def _chosen(lettering: Lettering) -> range:
     return range(1, len(lettering.lines) + 1)
 
 
-def _style_layers(photo: Photo, lettering: Lettering, style: "Style") -> list[Layer]:
+def _styled(photo: Photo, lettering: Lettering, style: Style) -> Rendering:
     require_strokes(photo, lettering)
-    return render(Document.of_lines(photo, lettering).styled(style, _chosen(lettering))).all_layers
+    return render(Document.of_lines(photo, lettering).styled(style, _chosen(lettering)))
 
 
 def _edit(document: Document) -> Edit:

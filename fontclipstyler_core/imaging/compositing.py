@@ -54,6 +54,11 @@ class Repair:
             values[..., :3] = (values[..., :3] * 255 / values[..., 3:].clip(1)).clip(0, 255)
         return cls(window, values.round().astype(np.uint8), where & within_reach(strokes, reach))
 
+    def limited(self, photo: Photo, strokes: np.ndarray, reach: float, strength: float) -> "Repair":
+        """Only within this reach of the strokes, and only this share of the way from the photo's pixels to its own."""
+        values = cv2.addWeighted(self.values, strength, photo.cropped(self.window).channels, 1 - strength, 0)
+        return Repair(self.window, values, self.where & within_reach(strokes, reach))
+
     def apply(self, picture: Photo, part: Window) -> None:
         """Put a part of it into a picture of that part's size."""
         values, where = self.values[part], self.where[part]
@@ -74,6 +79,9 @@ class Layer:
         """The paint, which is changed in place, with nothing left beyond the strokes' reach."""
         rgba[..., 3] *= within_reach(strokes, reach)
         return cls(window, rgba)
+
+    def faded(self, opacity: float) -> "Layer":
+        return Layer(self.window, cv2.multiply(self.rgba, (1, 1, 1, opacity)))
 
     def resized(self, old: tuple[int, int], new: tuple[int, int]) -> "Layer":
         """For a photo that has been shrunk from one width and height to another."""

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from torch import Tensor
 
 from fontclipstyler_core.imaging.filters import fitted
 from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.models import hardware
+from fontclipstyler_core.styling.fast.stylenet import Draft
 from fontclipstyler_core.styling.style import Style
 
 
@@ -19,7 +19,7 @@ class Progress:
 
     step: int  # from 1
     steps: int
-    _output: Style | Tensor
+    output: Draft | Tensor  # as the method has it, on its device
     _loss: Tensor
 
     @property
@@ -27,10 +27,11 @@ class Progress:
         with hardware.exclusive():
             return float(self._loss)
 
-    @property
+    @cached_property
     def style(self) -> Style | None:
         """The look so far. The published methods change the whole picture, and have none."""
-        return self._output if isinstance(self._output, Style) else None
+        with hardware.exclusive():
+            return self.output.style() if isinstance(self.output, Draft) else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +39,7 @@ class Frame(Progress):
     """The same, for a run on a photo. Nothing is painted until it is asked for."""
 
     size: tuple[int, int]
-    _paint: Callable[[Any, tuple[int, int]], Photo]  # from the output, at a width and height
+    _paint: Callable[["Frame", tuple[int, int]], Photo]  # at a width and height
 
     @cached_property
     def picture(self) -> Photo:
@@ -47,4 +48,4 @@ class Frame(Progress):
 
     def preview(self, longest: int) -> Photo:
         """The same, sooner, with no side over `longest` pixels."""
-        return self._paint(self._output, fitted(self.size, longest))
+        return self._paint(self, fitted(self.size, longest))

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from functools import cache, partial
 from typing import Any
 
 import torch
@@ -16,37 +15,26 @@ from fontclipstyler_core.settings import QUALITIES, FastSettings, PaperSettings,
 from fontclipstyler_core.styling.fast.method import Fast
 from fontclipstyler_core.styling.frames import Frame, Progress
 from fontclipstyler_core.styling.prompts.targets import check_prompt, targets_for
-from fontclipstyler_core.styling.render.painting import Canvas
 
 # The time of one step, in billions of operations at the speed of `_gigaflops`: at each quality.
 STEP_COSTS = {"fast": (20, 26, 44), "paper": (100, 400, 400), "clipstyler": (170, 1800, 1800)}
 
 
-def stylize(
+def repaint(
     photo: Photo,
     lettering: Lettering,
-    prompt: str | None = None,
-    *,
-    reference: Photo | None = None,
-    method: str = "fast",
-    quality: str = "standard",
-    seed: int = 0,
+    prompt: str | None,
+    reference: Photo | None,
+    method: str,
+    quality: str,
+    seed: int,
     **changes: Any,
 ) -> Iterator[Frame]:
-    """Restyle the lettering after a prompt, a reference picture or both. Yields a frame after each step.
-
-    `changes` are dials, such as `spread`, or fields of the method's settings, such as `steps`.
-    Bad input raises UserError here, before any frame is asked for.
-    """
+    """Run a published method, which changes the picture itself. The arguments are those of `stylize`."""
     settings, _ = choose_settings(method, quality, **changes)
+    assert not isinstance(settings, FastSettings)
     if method != "clipstyler":  # which styles the whole picture, text or none
         require_strokes(photo, lettering)
-    if isinstance(settings, FastSettings):
-        canvas = cache(partial(Canvas, photo, lettering))
-        return (
-            Frame(**vars(progress), size=photo.size, _paint=lambda style, size: canvas(size).paint(style))
-            for progress in optimise_style(prompt, reference=reference, quality=quality, seed=seed, **changes)
-        )
     check_seed(seed)
     if reference is not None:
         raise UserError(f"The {method} method takes only a prompt. Use the fast method for a reference picture.")
@@ -58,7 +46,12 @@ def stylize(
             published: Paper | Clipstyler = Paper(photo, lettering, prompt, settings, seed)
         else:
             published = Clipstyler(photo, prompt, settings, seed)
-    return (Frame(**vars(progress), size=photo.size, _paint=published.picture) for progress in _progress(published))
+
+    def picture(frame: Frame, size: tuple[int, int]) -> Photo:
+        assert isinstance(frame.output, torch.Tensor)
+        return published.picture(frame.output, size)
+
+    return (Frame(**vars(progress), size=photo.size, _paint=picture) for progress in _progress(published))
 
 
 def optimise_style(

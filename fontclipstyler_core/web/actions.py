@@ -12,13 +12,14 @@ import fontclipstyler_core as core
 from fontclipstyler_core.document import display, geometry, masking
 from fontclipstyler_core.document.blocks import Block, Keep, Look, Reword, Write
 from fontclipstyler_core.document.document import Document
+from fontclipstyler_core.document.titles import title_document
 from fontclipstyler_core.editing.write import handles
 from fontclipstyler_core.editing.write.placement import Placement
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import PRESETS
 from fontclipstyler_core.fonts.font import Font
 from fontclipstyler_core.fonts.library import font_named
-from fontclipstyler_core.settings import DIALS
+from fontclipstyler_core.settings import SLIDERS, check_title_width
 from fontclipstyler_core.web import examples
 from fontclipstyler_core.web.studio import Studio
 
@@ -97,6 +98,18 @@ def redo(tab: Tab) -> None:
 def open_example(tab: Tab, value: Annotated[int, Field(ge=0, lt=len(examples.PATHS))]) -> None:
     tab.studio.open(examples.document(value), examples.name(value))
     tab.picked = []
+
+
+@action
+def new_title(tab: Tab, value: str) -> None:
+    tab.studio.open(title_document(value).styled(core.open_style(PRESETS / "gold.style"), name="gold"), "title")
+    tab.picked, tab.focus = [1], "words"
+
+
+@action
+def title_width(tab: Tab, value: int) -> None:
+    check_title_width(value)
+    tab.step(lambda document: replace(document, title_width=value) if document.title_width else document)
 
 
 @action
@@ -249,7 +262,17 @@ def no_look(tab: Tab) -> None:
 
 @action
 def dial(tab: Tab, name: str, value: float) -> None:
-    tab.step(lambda document: document.adjusted(tab.numbers, **{name: value}) if name in DIALS else document)
+    tab.step(lambda document: document.adjusted(tab.numbers, **{name: value}) if name in SLIDERS else document)
+
+
+@action
+def shape(tab: Tab, value: str) -> None:
+    tab.step(lambda document: document.adjusted(tab.numbers, shape=value or None))
+
+
+@action
+def tint(tab: Tab, value: Annotated[str, Field(max_length=100)]) -> None:
+    tab.step(lambda document: document.adjusted(tab.numbers, tint=value.strip() or None))
 
 
 @action

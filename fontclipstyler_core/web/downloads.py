@@ -28,6 +28,8 @@ def make(tab: Tab, kind: str, document: Document) -> Path:
             )
         case "jpg" | "psd":
             core.save_rendering(renderer.render(document), path := studio.place(f"{stem}-edited.{kind}"))
+        case "letters" if document.title_width:
+            return make(tab, "picture", document)
         case "letters":
             renderer.render(document).letters.save(path := studio.place(f"{stem}-letters.png"))
         case "mask":

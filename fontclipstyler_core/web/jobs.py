@@ -39,7 +39,7 @@ class Styling:
         return core.optimise_style(self.prompt, **self.choices)
 
     def made(self, frame: Any, *, last: bool) -> Any:
-        return frame.style.to("cpu")
+        return frame.style
 
 
 @dataclass(frozen=True, eq=False)

@@ -192,6 +192,8 @@ class _Styling:
         numbers = [
             b.number for b in document.blocks if (latest.is_like(b.look) if latest else b.number in self.numbers)
         ]
+        if not latest:  # a new prompt chooses its own shape and colour
+            document = document.adjusted(numbers, shape=None, tint=None)
         return document.with_material(made.style, numbers, name=made.name)
 
 

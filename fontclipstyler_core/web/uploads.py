@@ -41,6 +41,10 @@ def _style(tab: Tab, path: Path) -> None:
     actions.apply_look(tab, Look(core.open_style(path), path.stem))
 
 
+def _texture(tab: Tab, path: Path) -> None:
+    actions.apply_look(tab, Look(core.style_from_texture(core.open_photo(path)), path.stem))
+
+
 def _font(tab: Tab, path: Path) -> None:
     token = add_font(tab.studio, read_font(path))
     if len(tab.picked) == 1:
@@ -70,6 +74,7 @@ UPLOADS: dict[str, Callable[[Tab, Path], None]] = {
     "photo": _photo_or_project,
     "mask": _mask,
     "style": _style,
+    "texture": _texture,
     "font": _font,
     "reference": _reference,
     "design": _design,

@@ -1,7 +1,6 @@
 """All that a page shows, worked out from the one current document. The browser copies it onto its controls."""
 
 import math
-from dataclasses import fields
 from typing import Any
 
 import fontclipstyler_core as core
@@ -10,7 +9,7 @@ from fontclipstyler_core.document.blocks import Block, Keep, Look, Write
 from fontclipstyler_core.document.document import Document
 from fontclipstyler_core.editing.write.handles import handles
 from fontclipstyler_core.imaging.colour import parse_colour
-from fontclipstyler_core.settings import Dials
+from fontclipstyler_core.settings import SHAPES, SLIDERS, Dials
 from fontclipstyler_core.web import downloads, examples, limits
 from fontclipstyler_core.web.actions import DIRECTIONS, Tab, words_of
 from fontclipstyler_core.web.studio import Status, Studio
@@ -28,7 +27,8 @@ def skeleton(_: Wording) -> str:
         examples=names,
         presets=core.preset_names(),
         fonts=core.font_names(),
-        dials=fields(Dials),
+        dials=SLIDERS.values(),
+        shapes=SHAPES,
         limits=limits,
     )
 
@@ -61,6 +61,8 @@ def view(tab: Tab, _: Wording) -> dict[str, Any]:
         "controls": {
             "undo": {"disabled": not history.past},
             "redo": {"disabled": not history.future},
+            "title": {"hidden": not document.title_width},
+            "title-width": {"value": document.title_width or ""},
             "download-letters": {"disabled": not any(b.look or hasattr(b.fate, "text") for b in document.blocks)},
             **_blocks(tab, document, picked, _),
             **(_text(studio, document, only, _) if only else {}),
@@ -124,14 +126,17 @@ def _look(tab: Tab, document: Document, _: Wording) -> Controls:
     studio, look, take = tab.studio, downloads.look_of(tab, document), downloads.take_of(tab, document)
     photo = studio.sources[document.photo].token
     takes = [each for each in studio.takes if isinstance(each.made, Look) or each.photo == photo]
-    dials = look.style.dials if look else Dials()
+    dials, tint = (look.style.dials, look.style.tint) if look else (Dials(), None)
     return {
         "takes": {"html": _.html("takes.html", takes=takes, current=take), "hidden": not takes},
         "dials": {"hidden": not look and not document.repainted},
         "look-name": {"text": (look.name if take else _(look.name)) if look else ""},
         "download-style": {"disabled": not look},
         "download-animation": {"disabled": not take},
-        **{f"dial-{name}": {"value": value, "disabled": not look} for name, value in vars(dials).items()},
+        **{f"dial-{name}": {"value": getattr(dials, name), "disabled": not look} for name in SLIDERS},
+        "shape": {"value": look.style.chosen_shape.name if look else "", "disabled": not look},
+        "tint": {"value": "#{:02x}{:02x}{:02x}".format(*parse_colour(tint or "grey")), "disabled": not look},
+        "tint-code": {"value": tint or "", "disabled": not look},
         **{
             f"preset-{name}": {"pressed": bool(look and not take and look.name == name.replace("-", " "))}
             for name in core.preset_names()

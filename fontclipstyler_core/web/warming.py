@@ -28,7 +28,6 @@ def _once(key: Hashable, work: Callable[[], object]) -> Future:
 
 def _load_finding() -> None:
     core.find_lettering(Photo(np.zeros((64, 64, 3), np.uint8)))
-    import_module("fontclipstyler_core.styling.render.painting")
 
 
 def _load_clip() -> None:
@@ -37,7 +36,7 @@ def _load_clip() -> None:
     if ZERO_GPU:  # a model must be loaded in the process that has the GPU, but its code need not be
         import_module("open_clip")
     else:
-        next(core.optimise_style("gold"))
+        next(core.optimise_style("moss"))
 
 
 def warm_up() -> None:

@@ -31,8 +31,13 @@ def erasing_window(line: Line, size: tuple[int, int]) -> Window:
     return line.box.grown(margin, margin).window(size[::-1])
 
 
-def erase_line(photo: Photo, line: Line, staying: Sequence[Line], going: Sequence[Line]) -> Erasure:
-    """Nothing is copied from the other lines, and those that are staying are not touched."""
+def erase_line(
+    photo: Photo, line: Line, staying: Sequence[Line], going: Sequence[Line], hidden: bool = False
+) -> Erasure:
+    """Nothing is copied from the other lines, and those that are staying are not touched.
+
+    A line that will be `hidden` under new letters is erased sooner, and with less care for what lay behind its strokes.
+    """
     window = erasing_window(line, photo.size)
     before, strokes = to_planes(photo.cropped(window)), draw_lines([line], window)
     kept_strokes = draw_lines(staying, window)
@@ -40,7 +45,7 @@ def erase_line(photo: Photo, line: Line, staying: Sequence[Line], going: Sequenc
     effects = Effects.measure(before, strokes, other_strokes, line, window)
     hole, lettered = effects.covering(strokes), distance_from(other_strokes > 127) <= effects.width
     hole |= leftover_marks(before, hole, hole | lettered, line.height)
-    after = inpaint(before, ~(hole | lettered), line.height, line.box.angle)
+    after = inpaint(before, ~(hole | lettered), line.height, line.box.angle, hidden=hidden)
     if staying:
         hole &= distance_from(strokes > 127) < distance_from(kept_strokes > 127)
     return Erasure(Repair.of(window, after, hole, strokes, effects.reach), strokes, effects)

@@ -8,8 +8,10 @@ import cv2
 import numpy as np
 
 from fontclipstyler_core.imaging.filters import blur, distance_from, masked_blur, resize, scaled
+from fontclipstyler_core.imaging.windows import bounds_of, grown, intersection, size_of
 
 WORK_HEIGHT = 64  # letters are at most this tall while shifts are chosen
+HIDDEN_HEIGHT = 32  # or this, where most of the hole will be painted over
 WORK_PIXELS = 70_000
 REPEATS = 48  # shifts under which the whole ground looks the same
 RADII, DIRECTIONS = (0.16, 0.26, 0.4, 0.6, 0.85), 12  # and others all round, in letter heights
@@ -37,9 +39,12 @@ def spread(planes: np.ndarray, known: np.ndarray) -> np.ndarray:
     return level(planes * known[..., None], known.astype(np.float32))
 
 
-def inpaint(planes: np.ndarray, known: np.ndarray, height: float, angle: float) -> np.ndarray:
-    """The planes with every other pixel rebuilt. `height` and `angle` are those of the line that was there."""
-    scale = min(1, WORK_HEIGHT / height, (WORK_PIXELS / known.size) ** 0.5)
+def inpaint(planes: np.ndarray, known: np.ndarray, height: float, angle: float, *, hidden: bool = False) -> np.ndarray:
+    """The planes with every other pixel rebuilt. `height` and `angle` are those of the line that was there.
+
+    If most of the hole will be `hidden`, a few shifts are enough.
+    """
+    scale = min(1, (HIDDEN_HEIGHT if hidden else WORK_HEIGHT) / height, (WORK_PIXELS / known.size) ** 0.5)
     size, full = scaled(known.shape[::-1], scale), known.shape[::-1]
     share = resize(known.astype(np.float32), size)
     small, whole = resize(planes * known[..., None], size) / (share[..., None] + 1e-6), share > 0.7
@@ -54,7 +59,7 @@ def inpaint(planes: np.ndarray, known: np.ndarray, height: float, angle: float) 
     rim = whole & (distance_from(~whole) < 2.5)
     variation = np.square(small - masked_blur(small, rim, 0.1 * height * scale + 2)).mean(2, keepdims=True)
     leeway = 0.3 + LEEWAY * np.sqrt(masked_blur(variation * rim[..., None], rim, 0.25 * height * scale + 2))
-    unit, even = max(height * scale, 12), not np.any(leeway[~whole] > EVEN)
+    unit, even = max(height * scale, 12), hidden or not np.any(leeway[~whole] > EVEN)
     shifts = _all_round(unit, RADII[1::2], DIRECTIONS // 2) if even else _shifts(small, whole, unit)
     copy, choice = _collage(small, blur(small, height * scale / 3) if base is None else base, whole, shifts, unit)
     rebuilt = small + (copy + spread(small - copy, whole) - small).clip(-leeway, leeway)
@@ -126,7 +131,16 @@ def _collage(
     padded = [
         np.pad(p, ((margin, margin),) * 2 + ((0, 0),) * (p.ndim - 2)) for p in (fine, weight, np.log(busyness + 3))
     ]
-    windows = [np.s_[margin + y : margin + y + rows, margin + x : margin + x + columns] for y, x in shifts]
+    # Only the hole and the ground close round it are copied to.
+    left, top, width, tall = cv2.boundingRect((~known).view(np.uint8))
+    part = intersection(grown(np.s_[top : top + tall, left : left + width], 0.2 * height), np.s_[0:rows, 0:columns])
+    assert part
+    (left, top, *_), (columns, rows), fine, weight, usual = (
+        bounds_of(part),
+        size_of(part),
+        *(p[part] for p in (fine, weight, usual)),
+    )
+    windows = [np.s_[y : y + rows, x : x + columns] for y, x in shifts + (margin + top, margin + left)]
     coarse, ones = scaled((columns, rows), min(1, 2 / (CONTEXT * height))), np.ones((1, planes.shape[2]), np.float32)
     costs = np.empty((len(shifts), rows, columns), np.float32)
     for cost, window in zip(costs, windows, strict=True):
@@ -138,9 +152,11 @@ def _collage(
         cost[:] = cv2.resize(np.log(mean + 1) - 0.12 * np.log(support + 0.01) - 0.3 * usable, (columns, rows))
         cost += 30 * (1 - there) + np.maximum(padded[2][window] - usual, 0)
     best, total = costs.min(0), np.full((rows, columns), 1e-12, np.float32)
-    copy = np.zeros_like(planes)
-    for cost, window in zip(costs, windows, strict=True):
+    copy, whole, choice = np.zeros_like(fine), planes.copy(), np.zeros(known.shape, np.int32)
+    for number, (cost, window) in enumerate(zip(costs, windows, strict=True)):
         share = np.exp((CHOOSINESS * (best - cost)).clip(-20))
         total += share
-        copy += padded[0][window] * share[..., None]
-    return copy / total[..., None] + base, costs.argmin(0).astype(np.int32)
+        copy += padded[0][window] * cv2.merge([share] * planes.shape[2])
+        choice[part][cost == best] = number
+    whole[part] = copy / total[..., None] + base[part]
+    return whole, choice

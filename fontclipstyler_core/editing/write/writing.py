@@ -37,13 +37,15 @@ def write_text(
     font: Font | None,
     colour: str | None,
     vertical: bool | None,
+    tracking: float,
 ) -> NewLetters:
     """Checked text over the repaired photo. With no colour it is black or white, whichever shows."""
     if vertical and not scripts_in(text) <= SEPARATE:
         raise UserError("The letters of this script are joined, so they cannot be stacked in a column.")
     stacked = runs_down(text, placement, vertical)
     placement = placement.as_column() if stacked else placement
-    typeset_text, size = fit_text(text, font or default_font(), Spacing(stacked=stacked), placement)
+    spacing = Spacing(stacked=stacked, tracking=tracking if scripts_in(text) <= SEPARATE else 0)
+    typeset_text, size = fit_text(text, font or default_font(), spacing, placement)
     window, local = placement.coordinates(photo.size)
     flat = local / (typeset_text.extent * size / 2).astype(np.float32)
     ink = typeset_text.draw(size if size > 100 else 2 * size)

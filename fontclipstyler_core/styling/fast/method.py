@@ -1,79 +1,87 @@
-"""The fast method: CLIP shapes a style on a few specimen letters, and the style is painted on the photo's."""
+"""The fast method: the chooser picks a recipe, and CLIP refines its colours and detail on specimen letters."""
 
 import math
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import torch
 import torch.nn.functional as F
-from PIL import Image, ImageDraw, ImageFont
 from torch import Tensor
 
-from fontclipstyler_core.lettering.lines import Line
 from fontclipstyler_core.models import hardware
 from fontclipstyler_core.models.clip import image_encoder
 from fontclipstyler_core.settings import Dials, FastSettings
-from fontclipstyler_core.styling.fast.forms import choose_form, guess_colour
-from fontclipstyler_core.styling.fast.stylenet import StyleNet
+from fontclipstyler_core.styling.fast.specimen import specimen
+from fontclipstyler_core.styling.fast.stylenet import PLAIN_BELOW, TILE, Draft, StyleNet
+from fontclipstyler_core.styling.material import GAMMA
+from fontclipstyler_core.styling.prompts.chooser import choose_recipe
 from fontclipstyler_core.styling.prompts.targets import Targets, colourfulness
-from fontclipstyler_core.styling.render import shader
-from fontclipstyler_core.styling.render.geometry import Maps, survey
-from fontclipstyler_core.styling.style import Style
+from fontclipstyler_core.styling.render.texture import palette_shares, pattern_planes
 
 BLOTCH = 16  # texels: about half a bold stroke's width
-SPECIMEN_DIALS = Dials(texture_size=1)
-
-
-@cache
-def _specimen() -> tuple[Line, Tensor]:
-    """Bold letters and their maps (1, C, h, w). No photo is needed, so a style holds nothing of one."""
-    sheet = Image.new("L", (1120, 340))
-    ImageDraw.Draw(sheet).text((560, 170), "RSKOEAGB", 255, ImageFont.load_default(150), "mm", stroke_width=5)
-    mask = np.asarray(sheet)
-    line = Line.measure(mask, 0, 0, 0.0)
-    maps = survey(line, mask, mask, np.arange(mask.shape[1]), np.arange(mask.shape[0]), SPECIMEN_DIALS.spread)
-    return line, torch.from_numpy(maps)[None].to(hardware.drawing_device())
 
 
 class Fast:
-    """An Optimisable whose output is a Style."""
+    """An Optimisable whose output is a Draft."""
 
     def __init__(self, targets: Targets, settings: FastSettings, dials: Dials, seed: int) -> None:
-        self.settings, self.dials = settings, dials
-        self.steps, device = settings.steps, hardware.drawing_device()
+        self.settings, device = settings, hardware.drawing_device()
         self.generator = torch.Generator(device).manual_seed(seed)
-        self.form = choose_form(targets.subject)
-        # A smooth material has little to show without its letters.
-        self.bare = settings.bare if self.form.grain == 1 else settings.bare // 2
+        recipe = choose_recipe(targets.subject, dials.shape)
+        if targets.pictured:  # a picture says more than any recipe
+            recipe = replace(recipe, detail=1)
+        start = recipe.style()
+        start = replace(start, material=replace(start.material, tint=targets.tint, seed=seed), dials=dials)
+        shining = start.shape.shines
+        detail = 0 if shining else recipe.detail**settings.detail_curve
+        self.steps = math.ceil(settings.steps * (settings.plain_share if detail < PLAIN_BELOW else 1))
+
+        piece = recipe.pattern if recipe.of_pieces else None
+        planes = pattern_planes(start.material.pattern, piece, TILE)
+        self.shares = torch.from_numpy(palette_shares(planes)).to(device)
+        self.shade = torch.from_numpy(planes[..., 3]).to(device)
+        letters = specimen(
+            replace(start.shape, name="flat") if shining else start.shape, start.material.pattern, start.material.finish
+        )
+        self.specimen, self.height = torch.from_numpy(letters.planes).to(device), letters.height
+
+        # Pieces lie apart on their sheet, so they are seen only in their heap.
+        self.bare = 0 if piece or shining else settings.bare
         self.targets = torch.stack([targets.material] * self.bare + [targets.letters] * (settings.views - self.bare))
-        self.stain_weight = settings.stain_weight * float(np.clip(1 - colourfulness(targets.subject), -0.35, 0.8))
-        colour = settings.guess * guess_colour(targets.subject)
-        self.network = net = StyleNet(self.form, colour, torch.Generator().manual_seed(seed)).to(device)
+        several_hues = float(np.clip(colourfulness(targets.subject), 0, 1.35))
+        self.stain_weight = settings.stain_weight * min(1 - several_hues, 0.8)
+        # A grey thing must stay grey, so it may change in hue only as far as the recipe is unsure.
+        chroma = float(np.ptp(start.material.palette, axis=1).max())
+        colourful = min(1.0, 0.5 * chroma + several_hues * detail + detail**3)
+        self.network = net = StyleNet(start, detail, colourful, torch.Generator().manual_seed(seed)).to(device)
         groups = [
             {"params": [*net.pyramid], "lr": settings.pixel_rate},
-            {"params": [net.colour, net.profile, net.reflections, net.shape], "lr": settings.colour_rate},
+            {"params": [net.colours], "lr": settings.colour_rate},
             {"params": [*net.kernels], "lr": settings.kernel_rate},
             {"params": [net.head], "lr": settings.head_rate},
         ]
         self.optimiser = torch.optim.Adam(groups, betas=settings.betas, fused=True)
         self.clip = image_encoder(hardware.fastest_format())
 
-    def output(self) -> Style:
-        return replace(self.network(), dials=self.dials)
+    def output(self) -> Draft:
+        return self.network()
 
     def rate(self, step: int) -> float:
         return min(1, 2.1 - 2 * step / self.steps)
 
-    def loss(self, output: Style, step: int) -> Tensor:
-        settings, style = self.settings, replace(output, dials=SPECIMEN_DIALS)  # a user's act on the painting alone
-        views = torch.cat(
-            [self._bare_views(style, self.bare), self._lettered_views(style, len(self.targets) - self.bare)]
-        )
+    def loss(self, output: Draft, step: int) -> Tensor:
+        settings = self.settings
+        logits = (self.shares @ output.palette).permute(2, 0, 1) + self.shade
+        colours = (logits if output.tile is None else logits + output.tile).sigmoid()
+        views = self._lettered_views(colours, len(self.targets) - self.bare)
+        if self.bare:
+            views = torch.cat([self._bare_views(colours, self.bare), views])
         views = views + settings.noise * torch.randn(views.shape, generator=self.generator, device=views.device)
         mismatch = 1 - (self.clip(views.to(self.targets.device)) * self.targets).sum(1).mean().to(views.device)
-        blotches = shader.luma(F.avg_pool2d(style.tile, BLOTCH)).var()
-        stains = (style.tile - style.tile.mean(0)).var((1, 2)).mean().tanh()
+        if output.tile is None:
+            return mismatch
+        blotches = F.avg_pool2d(output.tile, BLOTCH).mean(0).var()
+        stains = (output.tile - output.tile.mean(0)).var((1, 2)).mean().tanh()
         return mismatch + settings.blotch_weight * blotches + self.stain_weight * stains
 
     def _uniform(self, count: int, low: float, high: float) -> Tensor:
@@ -86,20 +94,30 @@ class Fast:
         cos, sin = span * turn.cos(), span * turn.sin()
         return side * cos - side[:, None] * sin, side * sin + side[:, None] * cos
 
-    def _bare_views(self, style: Style, count: int) -> Tensor:
+    def _bare_views(self, colours: Tensor, count: int) -> Tensor:
         u, v = self._grid(self._uniform(count, *map(math.log, self.settings.bare_span)).exp())
-        return shader.repeat(style.tile, u + self._uniform(count, 0, 1), v + self._uniform(count, 0, 1)).sigmoid()
+        return _repeated(colours, u + self._uniform(count, 0, 1), v + self._uniform(count, 0, 1))
 
-    def _lettered_views(self, style: Style, count: int) -> Tensor:
-        line, planes = _specimen()
-        span = self._uniform(count, *map(math.log, self.settings.letter_span)).exp() * line.height
-        x, y = self._grid(span)
-        x = x + line.box.x + self._uniform(count, -0.45, 0.45) * line.box.length
-        y = y + line.box.y + self._uniform(count, -0.15, 0.15) * line.height
-        maps = Maps(*shader.look_up(planes[0], x * 2 / planes.shape[3] - 1, y * 2 / planes.shape[2] - 1).unbind(1))
-        maps = maps._replace(u=maps.u + self._uniform(count, 0, 1), v=maps.v + self._uniform(count, 0, 1))
-        sharpness = line.stroke_width / 2 * self.settings.view / span
-        logits, coverage = shader.body(style, shader.material(style.tile), maps, sharpness, follow=self.form.follow > 0)
-        light, opacity = shader.backdrop(style, maps)
+    def _lettered_views(self, colours: Tensor, count: int) -> Tensor:
+        _, rows, columns = self.specimen.shape
+        u, v, gain, glint, alpha, shadow = self.specimen[:, None]
+        albedo = _repeated(colours, u, v)[0].clamp(min=1e-3) ** GAMMA
+        letters = (albedo * gain + glint).clamp(1e-4, 1) ** (1 / GAMMA)
+        sheet = torch.cat([letters * alpha, (1 - alpha) * (1 - shadow)])
+        x, y = self._grid(self._uniform(count, *map(math.log, self.settings.letter_span)).exp() * self.height)
+        x, y = x * (2 / columns) + self._uniform(count, -0.68, 0.68), (y + self._uniform(count, -15, 15)) * (2 / rows)
+        seen = _look_up(sheet, x, y)
         ground = self._uniform(count, 0.05, 0.8)[:, None] + self._uniform(3 * count, -0.05, 0.05).view(count, 3, 1, 1)
-        return torch.lerp(ground * (1 - opacity) + light, logits.sigmoid(), coverage)
+        return seen[:, :3] + ground * seen[:, 3:]
+
+
+def _look_up(table: Tensor, x: Tensor, y: Tensor) -> Tensor:
+    """A (C, H, W) table at x and y in [-1, 1], each (N, h, w). Returns (N, C, h, w)."""
+    grid = torch.stack([x, y], -1).clamp(-1, 1).flatten(0, 1)
+    return F.grid_sample(table[None], grid[None], align_corners=True)[0].unflatten(1, (len(x), -1)).transpose(0, 1)
+
+
+def _repeated(tile: Tensor, u: Tensor, v: Tensor) -> Tensor:
+    """A (C, T, T) tile, repeated over the plane, at u and v in tiles."""
+    closed, half = F.pad(tile[None], (0, 1, 0, 1), "circular")[0], 0.5 / tile.shape[-1]
+    return _look_up(closed, (u - half) % 1 * 2 - 1, (v - half) % 1 * 2 - 1)

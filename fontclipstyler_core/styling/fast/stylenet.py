@@ -1,22 +1,40 @@
 """StyleNet: the parameters that CLIP moves, and the style that they make."""
 
+from dataclasses import dataclass, replace
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from fontclipstyler_core.styling.fast.forms import Form
-from fontclipstyler_core.styling.render.shader import luma
-from fontclipstyler_core.styling.style import MATCAP_SIZE, PROFILE_STOPS, SHAPE, Style
+from fontclipstyler_core.styling.material import as_saved
+from fontclipstyler_core.styling.style import Style
 
 TILE = 128  # texels: about one view's worth, so that every step reaches all of them
 LEVELS = 5  # each twice the size of the last, up to TILE
 WIDTH, NOISE = 24, 8  # the generator's channels, and those of its fixed input at each level
 GENERATOR_GAIN, PYRAMID_GAIN = 0.3, 0.5
 DECAY = 0.8  # each finer level of the pyramid counts for this much less, as in natural pictures
-FLAME_BRIGHTNESS = 0.4
-FLAME_SATURATION = 3.8  # in logits: orange at this strength runs from deep red to yellow as it brightens
+PLAIN_BELOW = 0.15  # a recipe with less detail than this gets no tile at all
+LEEWAY = 0.25  # logits by which CLIP may move a colour of a recipe that has no detail
 # Roughly a square root of natural images' colour covariance: a step changes brightness most, and hue least.
 COLOUR_BASIS = ((0.9, 0.32, 0.08), (0.93, 0.0, -0.18), (0.93, -0.32, 0.11))
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """A style whose colours are still on the device."""
+
+    start: Style
+    palette: Tensor  # as in Material
+    tile: Tensor | None  # (3, TILE, TILE)
+
+    def detach(self) -> "Draft":
+        return Draft(self.start, self.palette.detach(), None if self.tile is None else self.tile.detach())
+
+    def style(self) -> Style:
+        tile = None if self.tile is None else as_saved(self.tile.permute(1, 2, 0).cpu().numpy())
+        material = replace(self.start.material, palette=as_saved(self.palette.cpu().numpy()), tile=tile)
+        return replace(self.start, material=material)
 
 
 def wrapped(planes: Tensor) -> Tensor:
@@ -28,23 +46,13 @@ def doubled(planes: Tensor) -> Tensor:
     return F.interpolate(wrapped(planes), scale_factor=2, mode="bilinear")[..., 2:-2, 2:-2]
 
 
-def studio(form: Form) -> Tensor:
-    """(MATCAP_SIZE, MATCAP_SIZE) logits: a ball of this form, lit from the upper left."""
-    y, x = torch.meshgrid(*[torch.linspace(-1, 1, MATCAP_SIZE)] * 2, indexing="ij")
-    diffuse = -0.6 * x - 1.0 * y - 0.9 * (x * x + y * y)
-    # A stroke curves only one way, so a highlight that is to run along it must be an arc on the ball.
-    radius, facing = x.hypot(y), -(0.6 * x + 0.8 * y) / x.hypot(y)
-    highlight = torch.exp(-((radius - 0.5) ** 2) / 0.008) * (4.5 * facing.clamp(min=0) + 0.9 * (-facing).clamp(min=0))
-    horizon = y + 0.45 * x
-    sky = 1.5 * torch.exp(-((horizon + 0.15) ** 2) / 0.06) + 1.4 * torch.exp(-((horizon - 0.8) ** 2) / 0.03)
-    street = 2.2 * torch.exp(-((horizon - 0.3) ** 2) / 0.03) + 1.0 * torch.exp(-((horizon + 0.75) ** 2) / 0.02)
-    return form.diffuse * diffuse + form.gloss * highlight + form.mirror * (sky - street)
-
-
 class StyleNet(nn.Module):
-    """A small convolutional generator, whose shared weights learn from every view, plus a pyramid of free pixels."""
+    """A small convolutional generator, whose shared weights learn from every view, plus a pyramid of free pixels.
 
-    def __init__(self, form: Form, colour: Tensor, generator: torch.Generator) -> None:
+    They add detail to a recipe's style. `detail` and `colourful` are from 0 to 1: how much, and how much in hue.
+    """
+
+    def __init__(self, start: Style, detail: float, colourful: float, generator: torch.Generator) -> None:
         super().__init__()
 
         def random(*shape: int) -> Tensor:
@@ -52,19 +60,17 @@ class StyleNet(nn.Module):
 
         sizes = [TILE >> k for k in range(LEVELS - 1, -1, -1)]
         inputs = [NOISE] + [NOISE + WIDTH] * (LEVELS - 2)
-        self.form = form
+        self.start, self.detail = start, detail
         self.noise = nn.ParameterList(nn.Parameter(random(1, NOISE, s, s), requires_grad=False) for s in sizes[:-1])
         self.kernels = nn.ParameterList(random(WIDTH, count, 3, 3) / (27 * count) ** 0.5 for count in inputs)
         self.head = nn.Parameter(random(3, WIDTH, 3, 3) * 0.02)
         self.pyramid = nn.ParameterList(torch.zeros(1, 3, s, s) for s in sizes)
-        self.colour = nn.Parameter(colour.clone())
-        self.profile = nn.Parameter(torch.zeros(3, 3))
-        self.reflections = nn.Parameter(torch.zeros(1, 3, 5, 5))
-        self.shape = nn.Parameter(torch.zeros(len(SHAPE)))
-        self.basis = nn.Buffer(torch.tensor(COLOUR_BASIS))
-        self.studio = nn.Buffer(studio(form))
-        self.core = nn.Buffer(form.core * (torch.linspace(0, 1, PROFILE_STOPS) ** 2 - 0.15))
-        self.start = nn.Buffer(torch.tensor([float(getattr(form, name)) for name in SHAPE]))
+        self.colours = nn.Parameter(torch.zeros(3, 3))  # changes to the palette's low end, its high end and its mark
+        self.palette = nn.Buffer(torch.from_numpy(start.material.palette))
+        share = torch.linspace(0, 1, len(self.palette) - 1)
+        body = torch.stack([1 - share, share], 1) if detail >= PLAIN_BELOW else torch.full((len(share), 2), 0.5)
+        self.stops = nn.Buffer(torch.block_diag(body, torch.ones(1, 1)))
+        self.basis = nn.Buffer(torch.tensor(COLOUR_BASIS) * torch.tensor([1, colourful, colourful]))
 
     def texture(self) -> Tensor:
         """(3, TILE, TILE), in the colour basis."""
@@ -76,27 +82,12 @@ class StyleNet(nn.Module):
         free = self.pyramid[0]
         for k in range(1, LEVELS):
             free = doubled(free) + self.pyramid[k] * DECAY**k
-        planes = woven + PYRAMID_GAIN * free
-        if self.form.grain < 1:
-            planes = torch.lerp(doubled(doubled(doubled(F.avg_pool2d(planes, 8)))), planes, self.form.grain)
-        return planes[0]
+        planes = (woven + PYRAMID_GAIN * free)[0]
+        return planes - planes.mean((1, 2), keepdim=True)
 
-    def forward(self) -> Style:
-        def rgb(planes: Tensor) -> Tensor:
-            return torch.einsum("ij,j...->i...", self.basis, planes)
-
-        tile = rgb(self.texture()) * self.form.texture + self.colour.view(3, 1, 1)
-        if self.form.flames:  # CLIP knows fire against the night, and would paint the night too: it picks only the hue
-            mean = tile.mean((1, 2), keepdim=True)
-            hue = FLAME_SATURATION * F.normalize(mean - mean.mean(), dim=0, eps=0.05)
-            tile = tile - mean + hue - luma(hue) + FLAME_BRIGHTNESS
-        profile = F.interpolate(self.profile[None], PROFILE_STOPS, mode="linear", align_corners=True)[0]
-        reflections = F.interpolate(self.reflections, MATCAP_SIZE, mode="bicubic", align_corners=True)[0]
-        mean = tile.mean((1, 2))
-        return Style(
-            tile=tile,
-            profile=0.3 * rgb(profile) + self.core,
-            matcap=0.3 * self.form.diffuse * rgb(reflections) + self.studio,
-            halo=2 * (mean - mean.mean()) + 0.3 - 1.6 * self.form.flames,
-            shape=self.start * (0.4 * self.shape.tanh()).exp(),
-        )
+    def forward(self) -> Draft:
+        leeway = LEEWAY + 1.2 * self.detail
+        palette = self.palette + leeway * self.stops @ (self.colours.tanh() @ self.basis.T)
+        if self.detail < PLAIN_BELOW:
+            return Draft(self.start, palette, None)
+        return Draft(self.start, palette, self.detail * torch.einsum("ij,j...->i...", self.basis, self.texture()))

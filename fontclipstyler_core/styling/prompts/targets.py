@@ -1,5 +1,6 @@
 """From a prompt, a reference picture or both to the directions in CLIP's space that a run aims at."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -27,15 +28,18 @@ PLAIN = ("monochrome", "brown", "gray", "plain", "red", "blue", "green")
 TRANSLATION_GAIN = 1.7  # the multilingual encoder's embeddings lie this many times closer together than CLIP's
 MAX_CHARACTERS = 2000  # far more than CLIP reads; longer text is refused without being tokenised
 REFERENCE_SIZE = 128
+COLOUR_CODE = re.compile(r"#(?:[0-9a-f]{3}){1,2}(?![0-9a-z])", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
 class Targets:
-    """Unit vectors, (512,)."""
+    """The tensors are unit vectors, (512,)."""
 
     subject: Tensor  # what was asked for
     material: Tensor  # for views of the bare material
     letters: Tensor  # for views of letters made of it
+    tint: str | None = None  # a colour code in the prompt
+    pictured: bool = False  # whether a reference picture has a part in them
 
 
 def require_prompt(prompt: str) -> str:
@@ -49,7 +53,7 @@ def require_prompt(prompt: str) -> str:
 def check_prompt(prompt: str) -> str:
     """The prompt, tidied. Refuses one that is empty, or that CLIP would not read to its end."""
     prompt = require_prompt(prompt)
-    if len(prompt) > MAX_CHARACTERS or _count_tokens(prompt) > clip.CONTEXT:
+    if len(prompt) > MAX_CHARACTERS or _count_tokens(_without_code(prompt)[0]) > clip.CONTEXT:
         raise UserError("The prompt is too long: CLIP reads about 60 words (75 tokens). Shorten it.")
     return prompt
 
@@ -77,15 +81,25 @@ def embed_prompt(prompt: str, templates: Templates) -> Tensor:
 
 
 def targets_for(prompt: str | None, reference: Photo | None) -> Targets:
-    aims = []
+    aims, tint = [], None
     if prompt is not None:
+        prompt, tint = _without_code(prompt)
         directions = (embed_prompt(prompt, t) - GENERIC_SHARE * _generic(t) for t in (MATERIAL, LETTERS))
         aims.append([embed_prompt(prompt, ("{}",)), *directions])
     if reference is not None:
         aims.append(_aim_at_picture(reference))
-    return Targets(
-        *(F.normalize(F.normalize(torch.stack(parts), dim=1).sum(0), dim=0) for parts in zip(*aims, strict=True))
+    subject, material, letters = (
+        F.normalize(F.normalize(torch.stack(parts), dim=1).sum(0), dim=0) for parts in zip(*aims, strict=True)
     )
+    return Targets(subject, material, letters, tint, reference is not None)
+
+
+def _without_code(prompt: str) -> tuple[str, str | None]:
+    """The prompt's words, and its colour code. CLIP cannot read one."""
+    codes = {code.lower() for code in COLOUR_CODE.findall(prompt)}
+    if len(codes) > 1:
+        raise UserError("The prompt has more than one colour code. Keep the one that the letters must have.")
+    return " ".join(COLOUR_CODE.sub(" ", prompt).split()) or "paint", next(iter(codes), None)
 
 
 def colourfulness(subject: Tensor) -> float:
@@ -108,7 +122,7 @@ def _aim_at_picture(reference: Photo) -> list[Tensor]:
         *seen, blank = clip.image_encoder(hardware.fastest_format())(torch.cat([pictures, pictures[:1] * 0 + 0.5]))
     embedding = torch.stack(seen).mean(0)
     direction = embedding - GENERIC_SHARE * blank
-    # Pictures and sentences lie apart in CLIP's space; the forms are known among the sentences.
+    # Pictures and sentences lie apart in CLIP's space; the chooser knows only the sentences.
     return [_generic(("{}",)) + embedding - blank, direction, direction]
 
 

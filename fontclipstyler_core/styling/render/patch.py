@@ -1,45 +1,58 @@
-"""Draw one line in a style, at its own scale and in its own light."""
+"""One line, built in a shape and ready to be drawn in any material, at its own scale and in its own light."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
 
 import cv2
 import numpy as np
-import torch
-import torch.nn.functional as F
-from torch import Tensor
 
 from fontclipstyler_core.imaging.compositing import Change, compose, within_reach
-from fontclipstyler_core.imaging.filters import blur, resize, scaled, signed_distance
+from fontclipstyler_core.imaging.filters import resize, scaled
 from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.imaging.windows import Window, bounds_of, grown, rescaled_window, size_of
 from fontclipstyler_core.lettering.lines import Line, draw_lines
 from fontclipstyler_core.lettering.scene_light import SceneLight, measure_light
-from fontclipstyler_core.styling.render import shader
-from fontclipstyler_core.styling.render.geometry import Maps, openness, reach, survey, tile_size
-from fontclipstyler_core.styling.style import Style
+from fontclipstyler_core.styling.material import Material
+from fontclipstyler_core.styling.render.fields import times
+from fontclipstyler_core.styling.render.outline import Outline, clean_depth, reach
+from fontclipstyler_core.styling.render.parts import Build
+from fontclipstyler_core.styling.render.pieces import SPAN, VARIANTS
+from fontclipstyler_core.styling.render.shader import Shader
+from fontclipstyler_core.styling.render.shapes import BUILDERS, SWELL
+from fontclipstyler_core.styling.render.stamping import draw_heap
+from fontclipstyler_core.styling.render.texture import Texture, size_for
+from fontclipstyler_core.styling.shape import Shape
 
-SURVEY_HEIGHT = (48, 112)  # letters are surveyed between these heights: the maps are smooth
-DRAWN_HEIGHT = (48, 640)  # and drawn between these: small ones supersampled, and huge ones enlarged
+FINE_HEIGHT = 112  # smaller letters are drawn larger and then shrunk, and larger ones are built smaller than drawn
 MAX_ENLARGEMENT = 3
-SURVEY_PIXELS, DRAWN_PIXELS = 0.5e6, 4e6  # at most, for one line
-CHUNK = 1 << 16  # pixels shaded at once, so that the work stays in the cache
-CALMING, RESTRAINT = 0.6, 0.5  # the shares of their contrast, and of their growth, that fine letters give up
-THIN, WIDE = 12, 20  # stroke widths in pixels, at which a line is half fine, and past which it is never crowded
-CLOSE_TONES = 0.2  # letters nearer than this to their ground's brightness begin to vanish
+ENLARGED_PIXELS = 0.25e6  # a line is not enlarged past this, so that a page of text costs no more than its pixels
+BUILT_PIXELS, DRAWN_PIXELS = 2e6, 24e6  # at most, for one line
+MAX_SIDE = 30_000  # OpenCV's warps take no more
+GOLDEN = 0.618034  # its multiples are spread evenly
+FINEST_STROKE = 3.5  # pixels. In a thinner stroke, pieces, hairs and strands would be only noise.
+
+
+@dataclass(frozen=True)
+class Form:
+    """All of a style that decides where its letters are."""
+
+    shape: Shape
+    spread: float
+    weight: float
+    relief: float
+    light: float  # degrees by which the light is turned
 
 
 @dataclass(frozen=True, eq=False)
 class Patch:
-    """One line and the part of the canvas that it can reach."""
+    """A line, and the part of the canvas that it can reach."""
 
     window: Window
     allowed: np.ndarray  # uint8 at the window's size: 0 beyond the reach, and on other lines' strokes
-    maps: Tensor  # (len(Maps._fields), h, w), as surveyed
-    depth: np.ndarray  # at the size drawn, in half stroke widths
-    unit: float  # pixels drawn to half a stroke's width
-    tile_size: float  # in pixels drawn
-    fineness: float  # 0 for large letters, and 1 for thin ones or small, crowded ones
+    strokes: np.ndarray  # uint8 at the window's size
+    wall: np.ndarray | None  # (H, W, 3) uint8 sRGB at the window's size; none where the picture is transparent
+    outline: Outline
+    build: Build
     light: SceneLight
 
     @classmethod
@@ -47,129 +60,90 @@ class Patch:
         cls,
         photo: Photo,
         beneath: Sequence[Change],
+        lettered: Sequence[Change],
         nearby: Sequence[Line],
         line: Line,
         canvas: tuple[int, int],
-        spread: float,
+        form: Form,
+        old_shadow: tuple[float, float] | None,
     ) -> "Patch":
-        """For the photo with some changes made to it, on a canvas of this width and height: its own, or smaller.
+        """On a canvas of this width and height: the photo's own, or smaller.
 
-        `nearby` holds the line, and the others that its style must keep off.
+        The changes `beneath` make the wall, and those in `lettered` show the line's plain letters on it. `nearby` holds
+        the line, and the others that its style must keep off.
         """
-        zoom = np.divide(canvas, photo.size)
-        limit = reach(line.height, spread)
+        zoom, limit = canvas[0] / photo.size[0], reach(line.height, form.spread)
         window, source = rescaled_window(grown(line.window, np.ceil(limit + 2)), photo.size, canvas)
-        left, top, *_ = bounds_of(source)
-        own, everything = draw_lines([line], source), draw_lines(nearby, source)
+        own = draw_lines([line], source)
+        others = cv2.subtract(draw_lines(nearby, source), own)
         size, shown = size_of(source), size_of(window)
 
-        def scale_for(heights: tuple[int, int], pixels: float) -> float:
-            wanted = np.clip(line.height * zoom[0], *heights) / line.height
-            return float(min(wanted, MAX_ENLARGEMENT * zoom[0], (pixels / own.size) ** 0.5))
+        def scale_for(height: float, native: float, pixels: float) -> float:
+            enlarged = min(FINE_HEIGHT / line.height, MAX_ENLARGEMENT * native, (ENLARGED_PIXELS / own.size) ** 0.5)
+            return min(max(height / line.height, enlarged), (pixels / own.size) ** 0.5, MAX_SIDE / max(size))
 
-        small = scaled(size, scale_for(SURVEY_HEIGHT, SURVEY_PIXELS))
-        x = left + (np.arange(small[0]) + 0.5) * size[0] / small[0] - 0.5
-        y = top + (np.arange(small[1]) + 0.5) * size[1] / small[1] - 0.5
-        own_small = resize(own, small)
-        alone = np.array_equal(own, everything)
-        airy = openness(line)
-        crowded = (1 - airy) * min(1, 2 - 2 * line.stroke_width / WIDE)
-        fineness = float(np.clip(max(1.5 - line.stroke_width / THIN, crowded), 0, 1))
-        growth = airy * (1 - RESTRAINT * fineness)
-        maps = survey(line, own_small, own_small if alone else resize(everything, small), x, y, spread, growth)
-        scale = scale_for(DRAWN_HEIGHT, DRAWN_PIXELS)
-        drawn = scaled(size, scale)
-        unit = line.stroke_width * scale / 2
-        seen = compose(photo, beneath, source).seen if beneath else photo.seen[source]
-        light = measure_light(seen, own, line, small, scale)
-
-        allowed = within_reach(resize(own, shown), limit * zoom[0]) * np.uint8(255)
-        if not alone:
-            allowed &= 255 - resize(cv2.subtract(everything, own), shown)
-        # Growing by the photo's own blur hides the old letters' fringe.
-        fringe = min(0.45 * scale + 1.85 * light.blur, 0.05 * line.height * scale, (limit - 0.5) * scale)
-        fringe *= 0.3 + 0.7 * growth
-        depth = (blur(signed_distance(resize(own, drawn)), max(0.6 * scale, 0.08 * unit)) + fringe) / unit
-        return cls(window, allowed, torch.from_numpy(maps), depth, unit, tile_size(line) * scale, fineness, light)
+        built = scaled(size, scale_for(min(line.height, (FINE_HEIGHT * line.height) ** 0.5), 1, BUILT_PIXELS))
+        scale = built[0] / size[0]
+        plate = compose(photo, beneath, source)
+        light = measure_light(compose(photo, lettered, source), plate, own, line, old_shadow)
+        angle = light.shadow + np.radians(form.light)
+        shape = form.shape
+        if line.stroke_width < FINEST_STROKE and shape.name in ("heaped", "furry", "strands", "threaded"):
+            shape = replace(shape, name="rounded")
+        outline = Outline(
+            line=line,
+            origin=bounds_of(source)[:2],
+            scale=scale,
+            zoom=scale_for(line.height * zoom, zoom, DRAWN_PIXELS) / scale,
+            found=clean_depth(resize(own, built), scale, line.stroke_width),
+            others=resize(others, built) > 127,
+            reach=(limit - 0.5) * scale,
+            weight=form.weight * shape.swell * SWELL.get(shape.name, 1),
+            relief=form.relief,
+            shadow=(round(float(np.cos(angle)), 2), round(float(np.sin(angle)), 2)),
+        )
+        strokes = resize(own, shown)
+        allowed = within_reach(strokes, limit * zoom) * np.uint8(255) & (255 - resize(others, shown))
+        wall = None if light.wall is None else resize(plate.seen, shown)
+        return cls(window, allowed, strokes, wall, outline, BUILDERS[shape.name](outline, shape), light)
 
     @property
     def nbytes(self) -> int:
-        return self.maps.nbytes + self.depth.nbytes + self.allowed.nbytes + self.light.shade.nbytes
+        parts = (getattr(part, field.name) for part in self.build.parts for field in fields(part))
+        planes = {id(plane): getattr(plane, "nbytes", 0) for plane in (*parts, *vars(self.outline).values())}
+        return sum(planes.values()) + 8 * self.allowed.nbytes
 
-    def draw(self, style: Style, surface: Tensor) -> np.ndarray:
-        """(h, w, 4) uint8 sRGB with straight alpha, at the window's size."""
-        maps, drawn = Maps(*self.maps[:, None]), self.depth.shape[::-1]
-        # Light and dark within a fine stroke would be taken for its shape.
-        brightness = shader.luma(surface[:3])
-        surface = torch.cat([surface[:3] - CALMING * self.fineness * (brightness - brightness.mean()), surface[3:]])
-        tone, edge, closeness = self._contrast(style, surface)
-        colour, opacity = shader.backdrop(style, maps)
-        contour = 0.75 * closeness * maps.contour
-        behind = torch.cat([colour + (1 - opacity) * contour * edge, opacity + (1 - opacity) * contour], 1)
-        layer = cv2.resize(behind[0].permute(1, 2, 0).contiguous().numpy(), drawn)
-
-        covered = cv2.resize(maps.room[0].numpy(), drawn) + self.depth > -1 / self.unit
-        if style.amounts["flames"] > 0:
-            covered |= cv2.resize(maps.tongues[0].numpy(), drawn) > 0
-        planes = torch.cat([self.maps, torch.from_numpy(self.light.shade)[None]])[None]
-        flat, depth = torch.from_numpy(layer).view(-1, 4), torch.from_numpy(self.depth).view(-1)
-        generator = torch.Generator().manual_seed(0)
-        for index in torch.from_numpy(np.flatnonzero(covered)).split(CHUNK):
-            grid = torch.stack([(index % drawn[0] + 0.5) / drawn[0], (index // drawn[0] + 0.5) / drawn[1]], -1) * 2 - 1
-            *sampled, shade = F.grid_sample(
-                planes, grid[None, None], padding_mode="border", align_corners=False
-            ).unbind(1)
-            here = Maps(*sampled)._replace(depth=depth[index][None, None])
-            here = here._replace(tongues=here.tongues * (1 - 0.75 * self.light.ground**1.5))  # faint by daylight
-            logits, coverage = shader.body(style, surface, here, self.unit, follow=bool(style.amounts["follow"] > 0))
-            lit = torch.lerp(shade, torch.ones(()), style.amounts["halo"].clamp(0, 1))  # a light is never in shade
-            grain = self.light.grain * torch.randn(len(index), generator=generator)
-            paint = torch.cat([((logits + tone).sigmoid() * lit + grain).clamp(0, 1), torch.ones_like(coverage)], 1)
-            flat[index] = torch.lerp(flat[index], paint[0, :, 0].T, coverage[0, :, 0].T)
-
-        if self.light.blur > 0.4:
-            layer = blur(layer, self.light.blur)
-        if drawn != self.allowed.shape[::-1]:
-            layer = resize(layer, self.allowed.shape[::-1]).clip(0, 1)
-        straight = cv2.cvtColor(cv2.convertScaleAbs(layer, alpha=255), cv2.COLOR_mRGBA2RGBA)
-        straight[..., 3] = cv2.multiply(straight[..., 3], self.allowed, scale=style.dials.strength / 255)
-        return straight
-
-    def _contrast(self, style: Style, surface: Tensor) -> tuple[float, float, float]:
-        """What keeps the letters distinct: a shift in their logits, an edge's brightness, and its strength."""
-        offset = style.profile.mean(1) + style.matcap[:, 8:-8, 8:-8].mean((1, 2))
-        logits, ground = surface[:3, ::2, ::2] + offset.view(3, 1, 1), self.light.ground
-
-        def closeness(tone: float) -> float:
-            brightness = shader.luma((logits + tone).sigmoid())
-            return float(torch.exp(-(((brightness - ground) / CLOSE_TONES) ** 2)).mean())
-
-        # An edge keeps large letters distinct. Thin ones, and those with no spread, have only their tone.
-        thin = self.fineness
-        freedom = 0.2 + 3 * max(thin, 1 - 4 * style.dials.spread) ** 2
-        tone = min(np.linspace(-2, 2, 17).tolist(), key=lambda t: closeness(t) + 0.3 * t * t / freedom)
-        brightness = float(shader.luma((logits + tone).sigmoid()).mean())
-        dark_edge = brightness > min(ground, 0.45) and ground > 0.12 or ground > 0.6
-        return tone, 0.0 if dark_edge else 0.85, min(1, 1.6 * closeness(tone)) * (1 if dark_edge else 0.5)
-
-
-def texels(pixels: float, native: int) -> int:
-    """The tile's size for covering this many pixels: a power of two times its own."""
-    return int(native * 2.0 ** np.clip(np.round(np.log2(pixels / native) + 0.1), -3, 2))
-
-
-def surface_at(tile: Tensor, size: int) -> Tensor:
-    """The shader's material at `size` texels: averaged for small letters, and given finer detail for large ones."""
-    surface, native = shader.material(tile), tile.shape[-1]
-    if size <= native:
-        return F.adaptive_avg_pool2d(surface, size)
-    factor = size // native
-    large = F.interpolate(F.pad(surface[None], (4, 4, 4, 4), "circular"), scale_factor=factor, mode="bicubic")
-    # Steepen the edges that enlarging softened, and fill in with a smaller copy of the material's own detail.
-    colour = large[:, :3]
-    high, low = (sign * F.max_pool2d(sign * colour, factor + 1, 1, factor // 2) for sign in (1, -1))
-    large[:, :3] = (colour + 0.35 * factor * (colour - (high + low) / 2)).clamp(low, high)
-    large = large[0, :, 4 * factor : -4 * factor, 4 * factor : -4 * factor]
-    detail = surface[:4] - F.avg_pool2d(F.pad(surface[None, :4], (2, 2, 2, 2), "circular"), 5, 1)[0]
-    large[:4] += 0.13 * factor * detail.tile(factor, factor)
-    return large
+    def draw(
+        self,
+        material: Material,
+        baked: Callable[[Material, str | None, int], Texture],
+        texture_size: float,
+        *,
+        keep_light: bool = False,
+    ) -> np.ndarray:
+        """The letters alone, as a Shader's sheet. `baked` gives a material's texture, for a piece, at a size."""
+        outline, heap = self.outline, self.build.heap
+        pixels = outline.tile * texture_size
+        if heap:
+            pixels = 2 * SPAN * VARIANTS * float(heap.radii.max())
+        size = size_for(pixels * outline.zoom)
+        shader = Shader(
+            material,
+            lambda material: baked(material, heap.piece if heap else None, size),
+            outline.place,
+            outline.sweep,
+            outline.turn,
+            outline.shadow,
+            texture_size,
+            material.seed * GOLDEN % 1,
+            outline.relief,
+            keep_light,
+        )
+        sheet = np.zeros((*scaled(outline.shape, outline.zoom), 4), np.float32)
+        if heap:
+            draw_heap(sheet, heap, shader, outline.zoom)
+        for part in self.build.parts:
+            shader.draw_behind(sheet, part)
+        if self.build.within is not None:
+            sheet = times(sheet, cv2.resize(self.build.within, sheet.shape[1::-1]))
+        return sheet

@@ -1,93 +1,147 @@
-"""The colour of each pixel of styled letters. The optimiser and the painter both draw through it."""
+"""Colour the parts of a build: each pixel's material, under the light."""
 
-import math
+from collections.abc import Callable
+from dataclasses import dataclass
 
-import torch
-import torch.nn.functional as F
-from torch import Tensor
+import cv2
+import numpy as np
 
-from fontclipstyler_core.styling.render.geometry import Maps
-from fontclipstyler_core.styling.style import Style
+from fontclipstyler_core.styling.material import GAMMA, Material, sigmoid
+from fontclipstyler_core.styling.render.fields import length_of, times
+from fontclipstyler_core.styling.render.lighting import light_table
+from fontclipstyler_core.styling.render.parts import Part, Plane
+from fontclipstyler_core.styling.render.texture import Texture
 
-LUMA = (0.3, 0.55, 0.15)
-TURNS = 6  # directions in which a material can lie, when it follows the stroke
-BEVEL_WIDTH = 0.55  # of a stroke's half width
-
-
-def luma(colours: Tensor, dim: int = 0) -> Tensor:
-    red, green, blue = colours.unbind(dim)
-    return LUMA[0] * red + LUMA[1] * green + LUMA[2] * blue
+ROW, ROWS = 256, 96  # pixels are shaded this many at once, so that the work stays in the cache
+FLAT_SWEEP = (0.05, 0.2)  # how far the normal seems to turn across flat letters, in x and in y
 
 
-def material(tile: Tensor) -> Tensor:
-    """(6, T, T): the tile's logits, a height of unit deviation in which bright is high, and the height's slopes."""
-    height = luma(tile)
-    height = (height - height.mean()) / (height.std() + 0.1)
-    smooth = height
-    for distance in (1, 2):
-        for axis in (0, 1):
-            smooth = (2 * smooth + smooth.roll(distance, axis) + smooth.roll(-distance, axis)) / 4
-    slopes = [(smooth.roll(1, axis) - smooth.roll(-1, axis)) * (len(height) / 128) for axis in (1, 0)]
-    return torch.cat([tile, torch.stack([(height + 2 * smooth) / 2, *slopes])])
+@dataclass(frozen=True, eq=False)
+class Shader:
+    """Draws in one window. A sheet is (h, w, 4) float32 sRGB from 0 to 1, with its alpha multiplied in."""
+
+    material: Material
+    texture_of: Callable[[Material], Texture]
+    place: np.ndarray  # as in Outline
+    sweep: np.ndarray
+    turn: float
+    shadow: tuple[float, float]
+    texture_size: float
+    offset: float  # in tiles: which part of the material the letters are cut from
+    relief: float
+    keep_light: bool = False  # whether colours may pass white
+
+    def draw_behind(self, sheet: np.ndarray, part: Part) -> None:
+        """Put the part behind what the sheet already holds."""
+        size = sheet.shape[1::-1]
+        zoom = size[0] / part.depth.shape[1]
+        depth = cv2.resize(part.depth, size, interpolation=cv2.INTER_CUBIC if zoom > 1 else cv2.INTER_LINEAR)
+        wanted = (depth > -0.5 / zoom - part.ragged) & (sheet[..., 3] < 0.998)
+        if isinstance(part.opacity, np.ndarray):
+            wanted &= cv2.resize(part.opacity, size) > 0.003
+        indices = np.flatnonzero(wanted)
+        rows = np.concatenate([indices, indices[-1:].repeat(-len(indices) % ROW)]).reshape(-1, ROW)
+        pixels = sheet.reshape(-1, 4)
+        for start in range(0, len(rows), ROWS):
+            index = rows[start : start + ROWS]
+            y, x = (axis.astype(np.float32) + 0.5 for axis in np.divmod(index, size[0]))
+            at = _Points(x, y, size)
+            colour, height = self._colour(part, at)
+            inside = depth.ravel().take(index)
+            if part.ragged:
+                inside = inside + part.ragged * np.tanh(height)
+            front = pixels.take(index, axis=0)
+            alpha = (inside * zoom + 0.5).clip(0, 1) * self._opacity(part, at, height) * (1 - front[..., 3])
+            pixels[index] = front + times(cv2.cvtColor(colour, cv2.COLOR_RGB2RGBA), alpha)
+
+    def _opacity(self, part: Part, at: "_Points", height: np.ndarray) -> Plane:
+        finish, opacity = (part.coat or self.material).finish, at(part.opacity)
+        if finish.wear:
+            opacity = opacity * (1 - finish.wear * sigmoid(-3 * height - 1.5))
+        if finish.clarity:
+            opacity = opacity * (1 - finish.clarity * at(part.across))
+        return opacity
+
+    def _colour(self, part: Part, at: "_Points") -> tuple[np.ndarray, np.ndarray]:
+        """sRGB at the points, and the material's height there."""
+        material = part.coat or self.material
+        texture, finish = self.texture_of(material), material.finish
+        place = at.plane(self.place if part.place is None else part.place) / self.texture_size + self.offset
+        texels = (place - np.floor(place)) * len(texture.logits) - 0.5
+        logits, relief = (
+            cv2.remap(plane, texels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)  # type: ignore[call-overload]
+            for plane in (texture.logits, texture.relief)
+        )
+        cos, sin = finish.bump * np.cos(self.turn), finish.bump * np.sin(self.turn)
+        normal: np.ndarray = cv2.transform(relief, np.array([[cos, -sin, 0], [sin, cos, 0]]))
+        if part.normal is not None:
+            normal += at.plane(part.normal, cv2.INTER_CUBIC)
+        normal += cv2.transform(at.plane(self.sweep), np.diag(FLAT_SWEEP) * (0.35 + 0.65 * finish.metal))
+        normal *= self.relief
+        normal = times(normal, 1 / np.maximum(length_of(normal), 1))
+
+        across = at(part.across)
+        if material.sheen is not None:
+            logits += _look_up(material.sheen, normal)
+        if material.profile is not None and part.heat is None:
+            stops = len(material.profile) - 1
+            logits += cv2.merge(
+                [
+                    np.interp(stops * (across + 0 * at.x), range(stops + 1), c).astype(np.float32)
+                    for c in material.profile.T
+                ]
+            )
+        albedo = cv2.pow(sigmoid(logits), GAMMA)
+        if part.heat is not None:
+            colour = _shining(albedo, at(part.heat) + 0 * at.x)
+        else:
+            light = _look_up(light_table(finish, texture.hue, self.shadow), normal)
+            colour = albedo * cv2.cvtColor(light, cv2.COLOR_RGBA2RGB) + cv2.merge([light[..., 3]] * 3)
+            if finish.emission:  # the brightest colours burn towards white, and dark ones stay as they are lit
+                glow = times(albedo, -5 * finish.emission**2 * brightest(albedo) ** 2)
+                colour += finish.emission * (1 - np.exp(glow)) * (1 - colour).clip(0) / 0.75
+        shade = at(part.shade)
+        colour = times(colour, shade) if isinstance(shade, np.ndarray) else colour * shade
+        return cv2.pow(colour.clip(0) if self.keep_light else _tone_curve(colour), 1 / GAMMA), relief[..., 2]
 
 
-def look_up(table: Tensor, x: Tensor, y: Tensor) -> Tensor:
-    """A (C, H, W) table at x and y in [-1, 1], each (N, h, w). Returns (N, C, h, w)."""
-    grid = torch.stack([x, y], -1).clamp(-1, 1)
-    return F.grid_sample(table.expand(len(x), -1, -1, -1), grid, align_corners=True)
+def _shining(albedo: np.ndarray, heat: np.ndarray) -> np.ndarray:
+    """A hotter light is whiter: red goes by way of orange and yellow, as its weaker channels rise."""
+    hue = times(albedo + 0.003, 1 / (brightest(albedo) + 0.003))
+    return 1 - np.exp(times(hue, -np.exp(7 * heat - 1.8)))
 
 
-def repeat(tile: Tensor, u: Tensor, v: Tensor) -> Tensor:
-    """A (C, T, T) tile, repeated over the plane, at u and v in tiles."""
-    closed = F.pad(tile[None], (0, 1, 0, 1), "circular")[0]
-    return look_up(closed, (u - u.floor()) * 2 - 1, (v - v.floor()) * 2 - 1)
+def brightest(colours: np.ndarray) -> np.ndarray:
+    red, green, blue = cv2.split(colours)
+    return np.maximum(np.maximum(red, green), blue)
 
 
-def _along_strokes(tile: Tensor, u: Tensor, v: Tensor, maps: Maps) -> Tensor:
-    """The tile turned so that its columns run along each stroke, blended between the two nearest of TURNS."""
-    turn = (torch.atan2(maps.run_y, maps.run_x) / 2 - math.pi / 2) * (TURNS / math.pi)
-    blend = ((turn - turn.floor() - 0.5) * 5 + 0.5).clamp(0, 1)
-    angles = [(turn.floor() + k).remainder(TURNS) * (math.pi / TURNS) for k in (0, 1)]
-    first, second = (repeat(tile, u * a.cos() + v * a.sin(), v * a.cos() - u * a.sin()) for a in angles)
-    return torch.lerp(first, second, blend[:, None])
+def _tone_curve(colour: np.ndarray) -> np.ndarray:
+    """Light that one channel cannot hold spills into the others, so that a colour keeps its hue on its way to white."""
+    peak = np.maximum(brightest(colour), 1)
+    white = 1 - peak**-0.6
+    return (times(colour, (1 - white) / peak) + cv2.merge([white] * 3)).clip(0, 1)
 
 
-def body(
-    style: Style, surface: Tensor, maps: Maps, sharpness: Tensor | float, *, follow: bool
-) -> tuple[Tensor, Tensor]:
-    """The letters themselves: colour logits (N, 3, h, w) and coverage (N, 1, h, w).
-
-    surface: from `material`. maps: planes of (N, h, w). sharpness: pixels to half a stroke's width.
-    """
-    amount, dials = style.amounts, style.dials
-    u, v = maps.u / dials.texture_size, maps.v / dials.texture_size
-    sampled = _along_strokes(surface, u, v, maps) if follow else repeat(surface, u, v)
-    texture, (height, slope_x, slope_y) = sampled[:, :3], sampled[:, 3:].unbind(1)
-
-    # The outline only grows, or the old letters would show.
-    swell = amount["swell"] * maps.room
-    growth = swell + amount["ragged"] * (maps.room - swell) * (2 * height - 1).sigmoid()
-    coverage = ((maps.depth + growth) * sharpness + 0.5).clamp(0, 1)
-    inward = (maps.depth + swell).clamp(min=0)
-    across = inward / (maps.spine + swell)
-
-    rim = amount["bevel"] * ((1 - across / BEVEL_WIDTH) * 3).clamp(0, 1)
-    normal_x = amount["dome"] * maps.dome_x + rim * maps.edge_x + amount["bump"] * slope_x
-    normal_y = amount["dome"] * maps.dome_y + rim * maps.edge_y + amount["bump"] * slope_y
-    # Even a flat face mirrors the sky at its top and the street at its foot.
-    light = look_up(style.matcap, normal_x * dials.relief, (normal_y + 0.22 * maps.level) * dials.relief)
-    logits = texture + light + look_up(style.profile[:, None], across * 2 - 1, torch.zeros_like(across))
-
-    flame = (amount["flames"] * maps.tongues * (2.2 + 0.6 * height)).clamp(0, 1) * (1 - coverage)
-    cooling = ((1 - coverage) * (1.3 - maps.tongues) * amount["flames"])[:, None]
-    logits = torch.lerp(logits, style.halo.view(3, 1, 1), cooling.clamp(max=1))
-    return logits, (coverage + flame)[:, None]
+def _look_up(table: np.ndarray, normal: np.ndarray) -> np.ndarray:
+    places = (normal + 1) * ((len(table) - 1) / 2)
+    return cv2.remap(table, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
 
 
-def backdrop(style: Style, maps: Maps) -> tuple[Tensor, Tensor]:
-    """The shadow and the halo on the sign: premultiplied colour (N, 3, h, w) and opacity (N, 1, h, w)."""
-    amount, dials = style.amounts, style.dials
-    glow = amount["halo"] * dials.glow + 0.6 * max(dials.glow - 1, 0)  # past 1, any style can be made to glow
-    halo = (glow * maps.halo).clamp(max=1)[:, None]
-    shadow = (amount["shadow"] * min(dials.relief, 1.3) * maps.shadow).clamp(max=1)[:, None]
-    return halo * style.halo.sigmoid().view(3, 1, 1), halo + shadow * (1 - halo)
+@dataclass(frozen=True, eq=False)
+class _Points:
+    """Pixels of a sheet. Calling it reads a plane of any size at them."""
+
+    x: np.ndarray
+    y: np.ndarray
+    size: tuple[int, ...]
+
+    def __call__(self, plane: Plane) -> Plane:
+        return self.plane(plane) if isinstance(plane, np.ndarray) else plane
+
+    def plane(self, plane: np.ndarray, interpolation: int = cv2.INTER_LINEAR) -> np.ndarray:
+        across, down = plane.shape[1] / self.size[0], plane.shape[0] / self.size[1]
+        if across > 0.7:
+            interpolation = cv2.INTER_LINEAR
+        x, y = self.x * across - 0.5, self.y * down - 0.5
+        return cv2.remap(plane, x, y, interpolation, borderMode=cv2.BORDER_REPLICATE)
