@@ -20,7 +20,8 @@ SHOWN = {"1-bakery": "molten gold", "2-ramen": "ramen noodles", "3-open-late": "
 REWORDED = {"1-bakery": "PIZZERIA", "2-ramen": "うどん", "7-coffee": "Cocoa bar", "6-lift-off": ""}
 # fmt: off
 TITLES = {
-    "foil-balloon": ("PARTY", "Nunito Bold"), "honey": ("Honey", "Roboto Slab Bold"), "neon": ("Open late", "Dancing Script"),
+    "foil-balloon": ("PARTY", "Nunito Bold"), "honey": ("Honey", "Roboto Slab Bold"),
+    "neon": ("Open late", "Dancing Script"),
     "leaves": ("Garden", "Montserrat Bold"), "ice": ("FROST", "Archivo Bold"), "brass": ("HOTEL", "Cinzel Bold"),
     "fur": ("Cosy", "Nunito Bold"), "fire": ("夏祭り", "Noto Sans CJK JP Bold"), "donut": ("Donuts", "Nunito Bold"),
     "coffee": ("Coffee", "Roboto Bold"), "gold": ("Gala", "Playfair Display Bold"), "rope": ("Harbour", "Jost Bold"),
