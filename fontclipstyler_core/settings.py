@@ -54,10 +54,6 @@ class Dials(_Checked):
         super().__post_init__()
         if self.shape not in (None, *SHAPES):
             raise UserError(f"There is no shape named {self.shape}. Choose from {', '.join(SHAPES)}.")
-        if self.tint is not None:
-            from fontclipstyler_core.imaging.colour import parse_colour  # which imports NumPy
-
-            parse_colour(self.tint)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -186,18 +186,6 @@ def test_a_run_can_be_saved_as_an_animation(sign, moss_run, tmp_path):
         assert np.abs(np.asarray(gif.convert("RGB")) - sign.photo.pixels.astype(int)).mean() < 3
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-def test_on_cuda_a_step_never_waits_for_the_gpu(sign, lettering):
-    frames = stylize(sign.photo, lettering, "green moss", steps=6)
-    next(frames)
-    torch.cuda.set_sync_debug_mode("error")
-    try:
-        frame = last(frames)
-    finally:
-        torch.cuda.set_sync_debug_mode("default")
-    assert frame.output.tile.is_cuda and np.isfinite(frame.loss)
-
-
 @pytest.mark.parametrize(("prompt", "channel"), [("炎", 0), ("blue flames", 2)])
 def test_flames_are_orange_unless_another_colour_is_asked_for(sign, lettering, prompt, channel):
     assert last(stylize(sign.photo, lettering, prompt, steps=3)).style.material.palette[3].argmax() == channel

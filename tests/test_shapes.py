@@ -60,11 +60,11 @@ def test_weight_widens_stems_more_than_hairlines_and_keeps_corners():
     thin, bold = (solid(edit.picture, edit.lettering, RED.adjusted(weight=weight)) for weight in (0, 2))
     stems, hairlines = stem_widths(255 * bold) - stem_widths(255 * thin)
     assert stems > 5 and stems > 1.2 * hairlines
-    block = np.zeros((200, 200), np.uint8)
-    block[40:160, 80:120] = 255
-    grown = solid(Photo(np.dstack([block] * 3)), Lettering.from_mask(block), RED.adjusted(weight=2))
+    bars = np.zeros((200, 500), np.uint8)
+    bars[40:160, 60:440] = 255 * (np.arange(380) % 90 < 20)
+    grown = solid(Photo(np.dstack([bars] * 3)), Lettering.from_mask(bars), RED.adjusted(weight=2))[:, :115]
     _, _, width, height = cv2.boundingRect(grown.view(np.uint8))
-    assert width > 44 and grown.sum() > 0.99 * width * height
+    assert width > 26 and grown.sum() > 0.99 * width * height
 
 
 @pytest.mark.parametrize(("shape", "side"), [("dripping", "below"), ("snow-capped", "below"), ("burning", "above")])

@@ -23,6 +23,7 @@ class Finish:
     emission: float = 0
     bump: float = 1  # how high the pattern and the tile stand
     shading: float = 1  # at 0 the scene's light does nothing
+    sparkle: float = 0  # how many points of it flash like stars
     wear: float = 0  # the wall shows in the pattern's hollows, as it does through chalk
 
 
@@ -31,9 +32,9 @@ FINISHES = {
     "cloth": Finish(gloss=0, roughness=1),
     "satin": Finish(gloss=0.5, roughness=0.35, bump=0.8),
     "glossy": Finish(gloss=1, roughness=0.06, bump=0.5, translucency=0.2),
-    "jelly": Finish(gloss=1, roughness=0.04, bump=0.5, translucency=1),
-    "glass": Finish(metal=0.45, gloss=1, roughness=0.02, translucency=0.8, clarity=0.5, bump=0.7),
-    "crystal": Finish(metal=0.45, gloss=1, roughness=0.05, translucency=0.7),
+    "jelly": Finish(gloss=1, roughness=0.04, bump=0.5, translucency=1, clarity=0.12),
+    "glass": Finish(metal=0.7, gloss=1, roughness=0.02, translucency=0.5, clarity=0.5, bump=0.7),
+    "crystal": Finish(metal=0.45, gloss=1, roughness=0.05, translucency=0.7, sparkle=0.6),
     "mirror": Finish(metal=1, gloss=0.6, roughness=0.04, bump=0.5),
     "metal": Finish(metal=0.9, gloss=0.4, roughness=0.3, bump=0.7),
     "dull-metal": Finish(metal=0.45, gloss=0.25, roughness=0.55),

@@ -15,7 +15,7 @@ SWATCHES = {
     "steel": "#7d8791", "slate": "#4f5760", "charcoal": "#35363a", "black": "#1b1b1e",
     "red": "#dc1f26", "crimson": "#a8101f", "burgundy": "#6b1626", "brick": "#a9472f", "coral": "#f4705c",
     "salmon": "#f58a62", "pink": "#f55fa0", "blush": "#f8bccd", "magenta": "#e61f93", "rose-gold": "#e9a893",
-    "orange": "#f97d14", "flame": "#ff5a0f", "peach": "#fbb98a", "amber": "#e9950f", "rust": "#9c4a1e",
+    "orange": "#f97d14", "flame": "#ff5a0f", "peach": "#fbb98a", "amber": "#eb9d12", "rust": "#9c4a1e",
     "copper": "#d47e4e", "terracotta": "#c4663c", "caramel": "#c07a2c", "tan": "#c59a63", "sand": "#dcc08c",
     "oak": "#b9854c", "brown": "#7a4a26", "chocolate": "#552e1b", "taupe": "#8d7f6e", "bronze": "#ad7d42",
     "gold": "#f0c252", "brass": "#d9b25c", "yellow": "#fbd21f", "butter": "#f8e27c", "mustard": "#cfa227",
@@ -62,7 +62,12 @@ class Recipe:
         if self.shape == "furry" and self.pattern in SHORT_PILE:
             shape = replace(shape, side=0.08)
         pattern = "plain" if self.of_pieces else self.pattern
-        return Style(shape, Material(as_saved(self._palette()), pattern, FINISHES[self.finish]))
+        finish = FINISHES[self.finish]
+        if self.pattern in ("gem", "glitter") and finish.metal:
+            finish = replace(finish, sparkle=1)
+        if self.shape == "carved":  # a chisel leaves smooth walls
+            finish = replace(finish, bump=0.35 * finish.bump)
+        return Style(shape, Material(as_saved(self._palette()), pattern, finish))
 
     def _palette(self) -> np.ndarray:
         if self.colour in SPECTRA:

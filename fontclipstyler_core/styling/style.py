@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from fontclipstyler_core.files import AnyPath
+from fontclipstyler_core.imaging.colour import parse_colour
 from fontclipstyler_core.settings import Dials
 from fontclipstyler_core.styling.material import Material
 from fontclipstyler_core.styling.shape import Shape
@@ -16,6 +17,11 @@ class Style:
     shape: Shape
     material: Material
     dials: Dials = field(default_factory=Dials)
+
+    def __post_init__(self) -> None:
+        for tint in (self.dials.tint, self.material.tint):
+            if tint is not None:
+                parse_colour(tint)
 
     @property
     def chosen_shape(self) -> Shape:

@@ -98,7 +98,6 @@ def _from_format_1(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Sty
 
 def _is_sound(style: Style) -> bool:
     shape, material = style.shape, style.material
-    Dials(tint=material.tint)
     check_seed(material.seed)
     amounts = [
         value for part in (shape, material.finish) for value in vars(part).values() if not isinstance(value, str)

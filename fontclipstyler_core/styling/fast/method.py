@@ -22,7 +22,7 @@ BLOTCH = 16  # texels: about half a bold stroke's width
 
 
 class Fast:
-    """An Optimisable whose output is a Draft."""
+    """A Replayable Optimisable, whose output is a Draft."""
 
     def __init__(self, targets: Targets, settings: FastSettings, dials: Dials, seed: int) -> None:
         self.settings, device = settings, hardware.drawing_device()
@@ -33,7 +33,7 @@ class Fast:
         start = recipe.style()
         start = replace(start, material=replace(start.material, tint=targets.tint, seed=seed), dials=dials)
         shining = start.shape.shines
-        detail = 0 if shining else recipe.detail**settings.detail_curve
+        detail = 0 if shining else recipe.detail ** (1 if recipe.of_pieces else settings.detail_curve)
         self.steps = math.ceil(settings.steps * (settings.plain_share if detail < PLAIN_BELOW else 1))
 
         piece = recipe.pattern if recipe.of_pieces else None
@@ -52,7 +52,7 @@ class Fast:
         self.stain_weight = settings.stain_weight * min(1 - several_hues, 0.8)
         # A grey thing must stay grey, so it may change in hue only as far as the recipe is unsure.
         chroma = float(np.ptp(start.material.palette, axis=1).max())
-        colourful = min(1.0, 0.5 * chroma + several_hues * detail + detail**3)
+        colourful = min(1.0, 0.2 * chroma + several_hues * detail + detail**3)
         self.network = net = StyleNet(start, detail, colourful, torch.Generator().manual_seed(seed)).to(device)
         groups = [
             {"params": [*net.pyramid], "lr": settings.pixel_rate},
@@ -65,6 +65,9 @@ class Fast:
 
     def output(self) -> Draft:
         return self.network()
+
+    def copied(self, output: Draft) -> Draft:
+        return Draft(output.start, output.palette.clone(), None if output.tile is None else output.tile.clone())
 
     def rate(self, step: int) -> float:
         return min(1, 2.1 - 2 * step / self.steps)

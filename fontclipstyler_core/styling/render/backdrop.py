@@ -60,9 +60,9 @@ def lamplight(
     shining = body[..., :3] ** 2
     wide, close = (blur(shining, share * outline.reach) for share in (0.5, 0.11))
     level = [brightest(plane) for plane in (wide, close)]
-    hue = (wide + close + 1e-5) * np.power(usual, 0.3, dtype=np.float32)
+    hue = (wide + close + 1e-5) * np.power(usual, 0.55, dtype=np.float32)
     wide_level, close_level = (plane / (np.percentile(plane[::4, ::4], 97) + 1e-4) for plane in level)
-    light = 1 - np.exp(-strength * (0.8 * wide_level * _fade(outline) + 0.8 * close_level * _fade(outline) ** 0.5))
+    light = 1 - np.exp(-strength * (wide_level * _fade(outline) + 1.1 * close_level * _fade(outline) ** 0.5))
     return fields.times(hue, 1 / brightest(hue)), light
 
 

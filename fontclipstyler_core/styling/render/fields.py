@@ -22,7 +22,8 @@ def cover(depth: np.ndarray) -> np.ndarray:
 
 
 def length_of(vectors: np.ndarray) -> np.ndarray:
-    return cv2.magnitude(*cv2.split(vectors))
+    x, y = cv2.split(vectors * vectors)
+    return np.sqrt(x + y)  # OpenCV's magnitude rounds by where the array lies in memory, so no picture would repeat
 
 
 def downhill(plane: np.ndarray) -> np.ndarray:

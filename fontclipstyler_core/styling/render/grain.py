@@ -95,7 +95,7 @@ def cells(count: int, jitter: float = 0.8, seed: int = 0) -> Cells:
     inner = np.s_[margin:-margin, margin:-margin]
     edge = cv2.GaussianBlur(cv2.distanceTransform(walls, cv2.DIST_L2, cv2.DIST_MASK_PRECISE), (0, 0), 1)[inner]
     x, y = ((axis - repeated[:, k].astype(np.float32)[owner[inner]]) * count for k, axis in enumerate(grid()))
-    return Cells(x, y, cv2.magnitude(x, y), edge * (count / SIZE), owner[inner] % len(points))
+    return Cells(x, y, np.sqrt(x * x + y * y), edge * (count / SIZE), owner[inner] % len(points))
 
 
 def scattered(paths: np.ndarray, widths: np.ndarray, values: np.ndarray) -> np.ndarray:

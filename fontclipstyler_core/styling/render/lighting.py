@@ -46,7 +46,7 @@ def light_table(finish: Finish, hue: tuple[float, ...], shadow: tuple[float, flo
     diffuse = (
         direct[..., None]
         + ambient[..., None] * (0.6 + 0.4 * colour ** (1 + 2 * finish.translucency))
-        + 1.3 * through[..., None] * colour**0.3
+        + 0.85 * through[..., None] * colour**0.15
     )
     mirrored = (room + 2.2 * lamps)[..., None]
     mirrored = mirrored * colour ** ((0.45 + 2 * finish.translucency) * (1 - mirrored).clip(0))

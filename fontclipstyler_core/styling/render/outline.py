@@ -9,6 +9,7 @@ import numpy as np
 from fontclipstyler_core.imaging.filters import blur, distance_from, signed_distance
 from fontclipstyler_core.lettering.lines import Line
 from fontclipstyler_core.styling.render import fields
+from fontclipstyler_core.styling.render.gaps import gap_middles
 
 MAX_REACH = 0.46  # of the letters' height, at full spread; the background promise allows a half
 MIN_REACH = 2.0  # pixels, at no spread: enough to cover the old letters' soft edge
@@ -55,15 +56,14 @@ class Outline:
     @cached_property
     def _gaps(self) -> np.ndarray:
         """bool: the middles of the counters, and of the gaps between letters."""
-        depth = np.maximum(self.found, -distance_from(self.others)) if self.others.any() else self.found
-        return (depth < 0) & (fields.length_of(fields.downhill(blur(depth, 0.8))) < 0.5)
+        return gap_middles((self.found > 0) | self.others, self.height)
 
     @cached_property
     def _usual_gap(self) -> float:
         """Half the width of the line's narrower gaps."""
-        halves = -self.found[self._gaps]
+        halves = 0.3 - self.found[self._gaps]
         halves = halves[halves < 0.2 * self.height]
-        return float(np.percentile(halves, 30)) if len(halves) > 0.3 * self.height else self.height
+        return float(np.percentile(halves, 30)) if len(halves) > 0.6 * self.height else self.height
 
     @property
     def crowding(self) -> float:
@@ -92,7 +92,7 @@ class Outline:
     @cached_property
     def room(self) -> np.ndarray:
         """Positive wherever the letters may grow, and leave every gap open."""
-        to_gap = blur(np.minimum(distance_from(self._gaps), self.height), 1.2) - 0.5
+        to_gap = blur(np.minimum(distance_from(self._gaps), self.height), 1.2) - 0.2
         # A gap on the far side of a hairline is no obstacle.
         x, y = cv2.split(fields.downhill(to_gap) * blur(fields.downhill(self.found), 1))
         to_gap += blur(fields.smoothstep(-0.3 - 2 * (x + y)) * (self.found < 0), 1) * to_gap.clip(0) * 3
@@ -181,7 +181,7 @@ def clean_depth(strokes: np.ndarray, scale: float, stroke_width: float) -> np.nd
     # A gap one pixel wide is only a grey line in the mask. It is deepened, or any smoothing would close it.
     side = 2 * round(1.2 * pixel) + 1
     slits = cv2.morphologyEx(ink, cv2.MORPH_BLACKHAT, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side)))
-    slits = blur(fields.smoothstep(2.2 * slits - 0.3), 0.4 * pixel)
+    slits = blur(fields.smoothstep(2.2 * slits - 0.3), 0.4 * pixel) * min(scale, 1) ** 4
     level = min(0.5, 0.8 * float(blur(ink, 0.5 * pixel).max()))
     depth = fields.depth_of(blur(ink, 0.5 * pixel) - slits - level)
     change = blur(depth, min(1.8 * pixel, 0.16 * stroke_width * scale) + 0.3) - depth

@@ -19,6 +19,7 @@ class Part:
     opacity: Plane = 1.0
     across: Plane = 1.0  # 0 at its edge to 1 where it is thickest
     heat: Plane | None = None  # if it shines: 0 in its deepest colour to 1 white-hot
+    saturation: float = 1  # the power of that colour
     place: np.ndarray | None = None  # (h, w, 2) in the material's tiles; by default the sign's plane
     ragged: float = 0  # pixels by which the material's own bumps move the edge
     coat: Material | None = None  # such as snow, in place of the style's material

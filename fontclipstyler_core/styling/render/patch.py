@@ -19,7 +19,7 @@ from fontclipstyler_core.styling.render.parts import Build
 from fontclipstyler_core.styling.render.pieces import SPAN, VARIANTS
 from fontclipstyler_core.styling.render.shader import Shader
 from fontclipstyler_core.styling.render.shapes import BUILDERS, SWELL
-from fontclipstyler_core.styling.render.stamping import draw_heap
+from fontclipstyler_core.styling.render.stamping import draw_heap, draw_sparkles
 from fontclipstyler_core.styling.render.texture import Texture, size_for
 from fontclipstyler_core.styling.shape import Shape
 
@@ -146,4 +146,6 @@ class Patch:
             shader.draw_behind(sheet, part)
         if self.build.within is not None:
             sheet = times(sheet, cv2.resize(self.build.within, sheet.shape[1::-1]))
+        if material.finish.sparkle and not keep_light:
+            draw_sparkles(sheet, outline.height * outline.zoom, material.finish.sparkle)
         return sheet

@@ -97,11 +97,13 @@ def _shard(x: Plane, y: Plane, chance: Chance) -> Drawing:
 
 
 def _gem(x: Plane, y: Plane, chance: Chance) -> Drawing:
+    """A brilliant: a table, a ring of kites, and the pavilion's star seen through them."""
     angle, radius = np.arctan2(y, x), np.hypot(x, y)
     outer, inner = (radius * np.cos((angle + turn) % (np.pi / 4) - np.pi / 8) for turn in (0, np.pi / 8))
-    height = np.minimum(np.minimum(0.95 * (0.93 - outer), 0.5 * (1.12 - inner)), 0.32)
-    facet = np.floor(angle * 8 / np.pi) * 2.4 + np.floor(outer * 3.6) * 1.7 + np.floor(inner * 2.2) + 3 * chance(0)
-    return Drawing(0.93 - outer, height, tone=0.5 * np.sin(facet * 3.3), shade=2 * np.sin(facet * 5.1) ** 3)
+    slopes = np.stack([0.9 * (0.93 - outer), 0.45 * (1.12 - inner), np.full_like(x, 0.29)])
+    facet = np.floor(angle * 8 / np.pi) * 2.4 + 1.7 * slopes.argmin(0) + 3 * chance(0)
+    flash = np.sin(7.3 * facet**2).astype(np.float32)
+    return Drawing(0.93 - outer, slopes.min(0), tone=0.5 * np.sin(facet * 3.3), shade=2 * flash**3 + 0.7)
 
 
 def _disc(x: Plane, y: Plane, chance: Chance) -> Drawing:
@@ -226,7 +228,7 @@ def _rose(x: Plane, y: Plane, chance: Chance) -> Drawing:
 def _puff(x: Plane, y: Plane, chance: Chance) -> Drawing:
     billows = 0.1 * np.abs(fractal(11)) + 0.05 * np.abs(fractal(24, seed=1)) + 0.02 * fractal(50, octaves=3)
     radius = np.hypot(x, y) / (0.76 + billows.clip(max=0.24))
-    return Drawing(0.85 * (1 - radius), 0.42 * _ball_height(0.85 * radius) + 0.4 * cv2.GaussianBlur(billows, (0, 0), 3))
+    return Drawing(0.85 * (1 - radius), 0.3 * _ball_height(0.85 * radius) + 0.25 * cv2.GaussianBlur(billows, (0, 0), 5))
 
 
 def _floret(x: Plane, y: Plane, chance: Chance) -> Drawing:
@@ -276,7 +278,7 @@ PIECES = {
     "blossom": Piece(lambda x, y, chance: _petals(x, y, chance, 5, 0.17, 0.42), 0.78, 1.1),
     "daisy": Piece(lambda x, y, chance: _petals(x, y, chance, 15, 0.32, 0.36), 0.92, 1.15),
     "rose": Piece(_rose, 1.05, 1.2),
-    "puff": Piece(_puff, 0.95, 0.85, softness=0.22),
+    "puff": Piece(_puff, 1.1, 0.8, softness=0.4),
     "floret": Piece(_floret, 0.7, 1.0),
     "twist": Piece(_twist, 1.0, 0.74, "along"),
     "link": Piece(_link, 1.15, 1.3, "along"),

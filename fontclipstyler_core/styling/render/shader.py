@@ -59,7 +59,7 @@ class Shader:
         if finish.wear:
             opacity = opacity * (1 - finish.wear * sigmoid(-3 * height - 1.5))
         if finish.clarity:
-            opacity = opacity * (1 - finish.clarity * at(part.across))
+            opacity = opacity * (1 - finish.clarity * np.sqrt(at(part.across)))
         return opacity
 
     def _colour(self, part: Part, at: "_Points") -> tuple[np.ndarray, np.ndarray]:
@@ -93,8 +93,10 @@ class Shader:
             )
         albedo = cv2.pow(sigmoid(logits), GAMMA)
         if part.heat is not None:
-            colour = _shining(albedo, at(part.heat) + 0 * at.x)
+            colour = _shining(albedo, at(part.heat) + 0 * at.x, part.saturation)
         else:
+            if finish.translucency > 0.5:  # thin edges pass more light, and the middle has the deepest colour
+                albedo = np.exp(times(np.log(albedo + 1e-4), (0.55 + 1.0 * across + 0 * at.x)))
             light = _look_up(light_table(finish, texture.hue, self.shadow), normal)
             colour = albedo * cv2.cvtColor(light, cv2.COLOR_RGBA2RGB) + cv2.merge([light[..., 3]] * 3)
             if finish.emission:  # the brightest colours burn towards white, and dark ones stay as they are lit
@@ -105,9 +107,9 @@ class Shader:
         return cv2.pow(colour.clip(0) if self.keep_light else _tone_curve(colour), 1 / GAMMA), relief[..., 2]
 
 
-def _shining(albedo: np.ndarray, heat: np.ndarray) -> np.ndarray:
+def _shining(albedo: np.ndarray, heat: np.ndarray, saturation: float) -> np.ndarray:
     """A hotter light is whiter: red goes by way of orange and yellow, as its weaker channels rise."""
-    hue = times(albedo + 0.003, 1 / (brightest(albedo) + 0.003))
+    hue = cv2.pow(times(albedo + 0.003, 1 / (brightest(albedo) + 0.003)), saturation)
     return 1 - np.exp(times(hue, -np.exp(7 * heat - 1.8)))
 
 

@@ -1,4 +1,4 @@
-"""Draw a heap. A few dozen pieces are lit once, each with its shadow, and the heap is stamped from those."""
+"""Draw heaps and sparkles. A few dozen pieces are lit once, each with its shadow, and a heap is stamped from those."""
 
 from dataclasses import replace
 
@@ -14,6 +14,7 @@ from fontclipstyler_core.styling.render.shader import Shader
 TURNS = 36  # directions in which a piece can lie
 MARGIN = 1.45  # from a piece's centre to the edge of its stamp, in radii: room for its shadow
 SHADOW = 0.55
+SPARKLES = 9  # on an area as wide and as tall as a letter
 
 
 def stamp(sheet: np.ndarray, rgba: np.ndarray, keep: np.ndarray, x: float, y: float) -> None:
@@ -34,13 +35,28 @@ def draw_heap(sheet: np.ndarray, heap: Heap, shader: Shader, zoom: float) -> Non
     if upright:
         turns = np.random.default_rng(0).integers(0, TURNS, len(turns))
     sides = np.maximum(np.round(2 * MARGIN * heap.radii * zoom), 2).astype(int)
+    shadow = shader.relief * (0.4 if PIECES[heap.piece].softness else 1)
     stamps: dict[tuple[int, int], tuple[np.ndarray, np.ndarray]] = {}
     for (x, y), turn, side, shade in zip((heap.centres + 0.5) * zoom, turns, sides, heap.shades, strict=True):
         if (turn, side) not in stamps:
             rgba = resize(lit[turn], (side, side)).clip(0)
-            stamps[turn, side] = rgba, _kept(rgba[..., 3].clip(0, 1), shader.shadow, 0 if upright else shader.relief)
+            stamps[turn, side] = rgba, _kept(rgba[..., 3].clip(0, 1), shader.shadow, 0 if upright else shadow)
         rgba, keep = stamps[turn, side]
         stamp(sheet, rgba if shade == 1 else cv2.multiply(rgba, (shade, shade, shade, 1)), keep, x, y)
+
+
+def draw_sparkles(sheet: np.ndarray, height: float, amount: float) -> None:
+    """Four-pointed stars on the brightest points of letters that are this many pixels tall."""
+    rng, step = np.random.default_rng(0), max(round(height / 50), 1)
+    solid = np.argwhere(sheet[::step, ::step, 3] > 0.4) * step
+    count = round(SPARKLES * amount * len(solid) * (step / height) ** 2)
+    for tried in rng.choice(solid, (count, 6)) if count else ():
+        y, x = max(tried.tolist(), key=lambda point: sheet[point[0], point[1], :3].sum())
+        side = np.abs(np.linspace(-1, 1, 2 * round(height * rng.uniform(0.05, 0.14)) + 3, dtype=np.float32))
+        radius = np.hypot(side, side[:, None])
+        rays = np.exp(-side * side[:, None] * 160) * (1 - radius).clip(0) ** 1.3
+        star = cv2.merge([(1.2 * rays + np.exp(-40 * radius**2)).clip(0, 1)] * 4)
+        stamp(sheet, star, 1 - star, x, y)
 
 
 def _kept(alpha: np.ndarray, direction: tuple[float, float], relief: float) -> np.ndarray:

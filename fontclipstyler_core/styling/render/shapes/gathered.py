@@ -44,7 +44,7 @@ def heaped(outline: Outline, shape: Shape) -> Build:
     if piece.lie == "grid":
         return _gridded(outline, shape, radius)
     # Larger pieces show better what they are, as long as one fits across a stroke.
-    radius = max(radius, min(1.25 * radius, 0.85 * outline.unit * 1.3 / min(piece.spacing, 1.3)))
+    radius = max(radius, min(1.15 * radius, 0.8 * outline.unit * 1.3 / min(piece.spacing, 1.3)))
     # Pieces are smaller on thin strokes and beside narrow gaps, and few sizes are used so that stamps can be shared.
     fit = (outline.spine / outline.unit).clip(0.6, 1) * outline.near
     breadth = radius * min(piece.spacing / 1.3, 1)
@@ -52,7 +52,7 @@ def heaped(outline: Outline, shape: Shape) -> Build:
     layers = []
     for layer, (size, shade) in enumerate([(0.8, 0.7), (1.0, 1.0)]):
         inset = np.minimum((breadth * size - overhang) * fit, 0.8 * outline.spine)
-        allowed = (depth > inset) & (outline.room > 0.75 * breadth * size * fit) | (outline.across > 0.9)
+        allowed = (depth > inset) & (outline.room > 0.85 * breadth * size * fit) | (outline.across > 0.9)
         centres = _scatter(allowed, piece.spacing * radius * size * fit, np.round(depth / (0.3 * radius)), layer)
         centres = rng.permutation(centres)
         sizes = size * fit[centres[:, 1], centres[:, 0]] * rng.uniform(0.86, 1.12, len(centres))
@@ -65,10 +65,12 @@ def heaped(outline: Outline, shape: Shape) -> Build:
         angles = _stroke_angles(outline)[y, x] + rng.normal(0, 0.45, len(rows)) + np.pi * rng.integers(0, 2, len(rows))
     if piece.lie == "upright":
         angles = outline.turn + rng.normal(0, 0.45, len(rows))
-    for _ in range(3):  # a long piece that would bridge a gap is made smaller
-        tips = rows[:, :2] + np.multiply.outer([0.85, -0.85], rows[:, 2:3] * np.c_[np.cos(angles), np.sin(angles)])
-        x, y = np.moveaxis(tips.astype(int).clip(0, np.subtract(outline.shape[::-1], 1)), 2, 0)
-        rows[((outline.room[y, x] < 0) | (depth[y, x] < -outline.margin)).any(0), 2] *= 0.8
+    # A piece that would bridge a gap is made smaller. A long one is tried at its tips, and a round one all round.
+    turns = np.linspace(0, 2 * np.pi, 2 if piece.lie == "along" else 8, endpoint=False)[:, None] + angles
+    for _ in range(3):
+        rims = rows[:, :2] + 0.8 * rows[:, 2:3] * np.stack([np.cos(turns), np.sin(turns)], 2)
+        x, y = np.moveaxis(rims.astype(int).clip(0, np.subtract(outline.shape[::-1], 1)), 2, 0)
+        rows[((outline.room[y, x] < -0.5) | (depth[y, x] < -outline.margin)).any(0), 2] *= 0.85
     heap = Heap(shape.piece, rows[:, :2], rows[:, 2], angles, rows[:, 3]) if len(rows) else None
     bed = Part(outline.soft - 0.3 * outline.unit, shade=0.2 if heap else 1)
     if piece.softness and heap:

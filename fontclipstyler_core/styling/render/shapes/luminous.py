@@ -33,8 +33,8 @@ def neon_outline(outline: Outline, shape: Shape) -> Build:
 
 def _tubes(outline: Outline, depth: np.ndarray, radius: float) -> Build:
     inward = (blur(depth, 0.12 * radius) / radius).clip(0, 1.2)
-    heat = 0.42 + 0.25 * inward + 0.42 * fields.smoothstep((inward - 0.15) / 0.55)
-    return Build((Part(depth, heat=heat, across=inward),), lift=0.05 * outline.height, lamp=1)
+    heat = 0.36 + 0.2 * inward + 0.5 * fields.smoothstep((inward - 0.25) / 0.6)
+    return Build((Part(depth, heat=heat, saturation=1.25, across=inward),), lift=0.05 * outline.height, lamp=1)
 
 
 def burning(outline: Outline, shape: Shape) -> Build:

@@ -127,14 +127,14 @@ def inflated(outline: Outline, shape: Shape) -> Build:
 def carved(outline: Outline, shape: Shape) -> Build:
     """A V-cut. The edge nearest to the light shades it, and the far lip catches the light."""
     depth, (x, y) = outline.depth, outline.shadow
-    drop = 0.55 * outline.unit * outline.relief
+    drop = 0.4 * outline.unit * outline.relief
     lit = blur(fields.cover(fields.moved(depth, drop * x, drop * y)), 0.1 * outline.unit + 0.3)
-    shade = (0.3 + 0.7 * lit) * (1 - 0.35 * outline.across**4)
-    walls = -0.72 * fields.outward(depth, 0.04 * outline.unit + 0.7)
+    shade = (0.4 + 0.75 * lit) * (1 - 0.3 * outline.across**6)
+    walls = -0.8 * fields.outward(depth, 0.025 * outline.unit + 0.6)
     cut = Part(depth, walls, shade=shade, across=outline.across, ragged=0.4 * raggedness(outline, shape))
-    lip = min(0.012 * outline.height + 0.4, 0.5 * outline.margin)
+    lip = min(0.016 * outline.height + 0.4, 0.5 * outline.margin)
     edges = [
-        Part(fields.moved(depth, side * lip * x, side * lip * y), opacity=0.4, coat=Material.plain(colour, "cloth"))
+        Part(fields.moved(depth, side * lip * x, side * lip * y), opacity=0.5, coat=Material.plain(colour, "cloth"))
         for side, colour in ((1, "white"), (-0.7, "black"))
     ]
     return Build((cut, *edges), lift=0)
