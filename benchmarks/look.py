@@ -65,6 +65,12 @@ def real_words(folder: Path) -> Iterator[Word]:
             yield Word(labelled.photo, find_lettering(labelled.photo), bounds, text)
 
 
+def add_style_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--quality", choices=QUALITIES, default="standard")
+    parser.add_argument("--reuse", action="store_true", help="paint the styles saved in OUT by an earlier run")
+    parser.add_argument("--out", type=Path, default=Path("out/look"))
+
+
 def style_for(prompt: str, options: argparse.Namespace) -> Style:
     path = options.out / options.quality / f"{slug(prompt)}.style"
     if not (options.reuse and path.exists()):
@@ -139,12 +145,10 @@ def measure_shapes(options: argparse.Namespace, judge: PromptJudge) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("prompts", type=Path, help="one on each line")
-    parser.add_argument("--quality", choices=QUALITIES, default="standard")
     parser.add_argument("--translations", type=Path, help="run these instead: a prompt, a tab, and its translation")
     parser.add_argument("--words", type=Path, help="real photos with word boxes")
     parser.add_argument("--shapes", type=Path, help="a shape's name, a tab, and a prompt that asks for it")
-    parser.add_argument("--reuse", action="store_true", help="paint the styles saved in OUT by an earlier run")
-    parser.add_argument("--out", type=Path, default=Path("out/look"))
+    add_style_options(parser)
     options = parser.parse_args()
     prompts = options.prompts.read_text().splitlines()
     typed = {prompt: prompt for prompt in prompts}

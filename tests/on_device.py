@@ -1,4 +1,4 @@
-"""Runs every network once on the chosen device, and saves what each gave: `on_device.py OUT.npz`."""
+"""Runs each network once on the chosen device, and saves what each gave: `on_device.py OUT.npz`."""
 
 import sys
 
