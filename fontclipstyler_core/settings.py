@@ -71,7 +71,7 @@ class FastSettings(_Checked):
     kernel_rate: float = 0.012
     head_rate: float = 0.03
     noise: float = 0.03  # added to the views, so that CLIP is not pleased by faint patterns that no one sees
-    blotch_weight: float = 0.03  # against light and dark patches as wide as a stroke, which break letters up
+    blotch_weight: float = 0.1  # against light and dark patches as wide as a stroke, which break letters up
     stain_weight: float = 0.12  # against stray colours; it turns into a reward for prompts that are colourful
     betas: tuple[float, float] = (0.7, 0.95)  # Adam's, with a short memory to suit a short run
 

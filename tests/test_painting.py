@@ -20,7 +20,7 @@ from fontclipstyler_core import (
 )
 from fontclipstyler_core.settings import SHAPES
 from fontclipstyler_core.styling.material import sigmoid
-from fontclipstyler_core.styling.render.outline import taper
+from fontclipstyler_core.styling.render.survey import taper
 from tests.signs import changed, distance_from, letter_height, make_sign, mean_colour
 
 WIDEST = {"spread": 1, "glow": 2, "relief": 2, "weight": 2}

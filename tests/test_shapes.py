@@ -18,6 +18,7 @@ from fontclipstyler_core import (
 )
 from fontclipstyler_core.document.rendering import Renderer
 from fontclipstyler_core.imaging.colour import parse_colour
+from fontclipstyler_core.lettering.lines import Line
 from fontclipstyler_core.lettering.strokes import stem_widths
 from fontclipstyler_core.settings import SHAPES
 from fontclipstyler_core.styling.recipe import Recipe
@@ -62,7 +63,9 @@ def test_weight_widens_stems_more_than_hairlines_and_keeps_corners():
     assert stems > 5 and stems > 1.2 * hairlines
     bars = np.zeros((200, 500), np.uint8)
     bars[40:160, 60:440] = 255 * (np.arange(380) % 90 < 20)
-    grown = solid(Photo(np.dstack([bars] * 3)), Lettering.from_mask(bars), RED.adjusted(weight=2))[:, :115]
+    grown = solid(
+        Photo(np.dstack([bars] * 3)), Lettering((500, 200), (Line.measure(bars, 0, 0, 0),)), RED.adjusted(weight=2)
+    )[:, :115]
     _, _, width, height = cv2.boundingRect(grown.view(np.uint8))
     assert width > 26 and grown.sum() > 0.99 * width * height
 
@@ -122,8 +125,18 @@ def test_a_pattern_repeats_without_a_seam(pattern):
         assert steps[0] <= 1.3 * steps[1:].max()
 
 
-def test_a_preview_is_the_full_picture_made_smaller(sign, lettering):
+@pytest.mark.parametrize("name", ["honey", "autumn"])
+def test_a_preview_has_the_same_drips_and_pieces_as_the_full_picture(sign, lettering, name):
+    document = Document.of(sign.photo, lettering).styled(open_style(name))
+    pictures = Renderer(sign.photo).render(document, (376, 235)).picture, render(document).picture.resized((376, 235))
+    assert cv2.absdiff(*(cv2.GaussianBlur(picture.pixels, (0, 0), 2.5) for picture in pictures)).max() < 30
 
-    document = Document.of(sign.photo, lettering).styled(open_style("honey"))
-    small = Renderer(sign.photo).render(document, (320, 200)).picture
-    assert cv2.absdiff(small.pixels, render(document).picture.resized((320, 200)).pixels).mean() < 2
+
+@pytest.mark.parametrize("shape", ["neon-tube", "threaded", "rounded", "inflated"])
+@pytest.mark.parametrize("font", ["Montserrat Bold", "Playfair Display Bold"])
+def test_no_bar_or_hairline_is_lost(gold, shape, font):
+    edit = written("Aft", font, (500, 300))
+    kept = solid(edit.picture, edit.lettering, gold.adjusted(shape=shape))
+    line = edit.lettering.largest
+    assert distance_from(255 * kept)[edit.lettering.mask > 127].max() < 0.16 * line.height
+    assert cv2.connectedComponents((~kept).view(np.uint8), connectivity=4)[0] >= 3  # the counter of the A is closed in

@@ -29,6 +29,7 @@ from fontclipstyler_core.lettering.recognition import Reading, read_line
 from fontclipstyler_core.styling.render.outline import reach
 from fontclipstyler_core.styling.render.painting import form_of, paint_patch
 from fontclipstyler_core.styling.render.patch import Patch
+from fontclipstyler_core.styling.render.site import Site
 from fontclipstyler_core.styling.style import Style
 
 REMEMBERED_BYTES = 400_000_000
@@ -155,7 +156,7 @@ class Renderer:
             assert block.look
             lettered: list[Change] = [*gone, *plain[block.number]]
             walls = _touching(repairs, window), _touching(lettered, window)
-            scene = lines_in(everything, window), line, size, form_of(block.look.style), _old_shadow(erasures, line)
+            scene = lines_in(everything, window), line, size, _old_shadow(erasures, line)
             return self._styled(block.look.style, *walls, *scene)
 
         layers, looks = {}, _for_each(styled, list(owners))
@@ -234,11 +235,16 @@ class Renderer:
         lines = (*staying, *(line for letters in new for line in letters.lines))
         return self._thickened(lines, block.thickness)
 
-    def _styled(self, style: Style, *patch: Hashable) -> Layer:
-        """`patch` is the arguments of `Patch.prepare`."""
-        return self.remembered(
-            (style, *patch), lambda: paint_patch(self._call(Patch.prepare, *patch), style, self.photo)
-        )
+    def _styled(self, style: Style, *site: Hashable) -> Layer:
+        """`site` is the arguments of `Site.measure`."""
+
+        def patch() -> Patch:
+            return Patch.prepare(self._call(Site.measure, *site), form_of(style))
+
+        def layer() -> Layer:
+            return paint_patch(self.remembered((form_of(style), *site), patch), style, self.photo)
+
+        return self.remembered((style, *site), layer)
 
 
 def _for_each[Value](work: Callable[[Line], Value], lines: list[Line]) -> dict[Line, Value]:
@@ -249,6 +255,8 @@ def _for_each[Value](work: Callable[[Line], Value], lines: list[Line]) -> dict[L
 
 
 def _under_look(photo: Photo, erasure: Erasure, line: Line, spread: float, strength: float) -> Repair:
+    if strength == 1 and erasure.extent <= reach(line.height, spread):
+        return erasure.repair  # the same one, so that nothing that was made from it is made again
     return erasure.repair.limited(photo, erasure.strokes, reach(line.height, spread), strength)
 
 

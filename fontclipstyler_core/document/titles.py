@@ -23,6 +23,7 @@ from fontclipstyler_core.styling.style import Style
 BOARD = 1400  # pixels across the board that a title is arranged on, if its letters are large enough there
 SMALLEST_EM = 40
 MARGIN = 0.5  # ems around the text on that board, and letter heights around it when it is saved: room for any style
+BENDING_ROOM = 0.5  # the board's height, as a share of the text's length
 TRACKING = 0.05  # ems between letters, for them to grow into
 MAX_MEGAPIXELS = 40
 
@@ -34,7 +35,8 @@ def title_document(text: str, *, font: Font | None = None, width: int = TITLE_WI
     across, down = typeset(text, font or default_font()).extent + 0.2
     across += TRACKING * max(map(len, text.split("\n")))
     em = max(BOARD / (max(across, 2 * down) + 2 * MARGIN), SMALLEST_EM)
-    size = np.ceil(em * (np.array([max(across, 2 * down), down]) + 2 * MARGIN))
+    across = max(across, 2 * down)
+    size = np.ceil(em * (np.array([across, max(down, BENDING_ROOM * min(across, 12))]) + 2 * MARGIN))
     x, y = ((size - 1) / 2).tolist()
     place = Placement(Box(x, y, float(size[0] - 2 * MARGIN * em), float(em * down)))
     return Document(_clear(size), (Block(1, (), Write(text, place, font, None, False, TRACKING)),), title_width=width)

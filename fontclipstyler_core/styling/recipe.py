@@ -56,7 +56,7 @@ class Recipe:
     def style(self) -> Style:
         shape = Shape(self.shape, follow=self.pattern in GRAINED, ragged=ROUGH.get(self.pattern, 0))
         if self.of_pieces:
-            shape = replace(shape, piece=self.pattern)
+            shape = replace(shape, piece=self.pattern, backed=self.finish == "glowing")
         if self.shape == "inflated":  # only foil has a seam
             shape = replace(shape, ragged=FINISHES[self.finish].metal)
         if self.shape == "furry" and self.pattern in SHORT_PILE:

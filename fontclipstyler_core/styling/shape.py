@@ -15,6 +15,7 @@ class Shape:
     side: float = 0.35  # how much of the side walls shows
     ragged: float = 0  # how far the material's bumps break the outline
     follow: bool = False  # whether the material's grain runs along each stroke
+    backed: bool = False  # whether threaded pieces stand on a solid letter, as bulbs do
     shadow: float = 1
 
     @property

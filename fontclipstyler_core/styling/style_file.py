@@ -86,8 +86,8 @@ def _from_format_1(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Sty
         shadow=shadow,
     )
     material = Material(
-        palette=np.full((STOPS + 1, 3), -1.75 if flames > 0 else 0, np.float32),  # flames bring their own brightness
-        finish=Finish(bump=3.5 * bump, shading=0, metal=1),
+        palette=np.zeros((STOPS + 1, 3), np.float32),
+        finish=Finish(bump=4.8 * bump, shading=0, metal=1),
         tile=np.ascontiguousarray(arrays["tile"].transpose(1, 2, 0)),
         profile=np.ascontiguousarray(arrays["profile"].T),
         sheen=np.ascontiguousarray(arrays["matcap"].transpose(1, 2, 0)),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,6 +24,11 @@ class Erasure:
     repair: Repair
     strokes: np.ndarray  # (h, w) uint8, in the repair's window
     effects: Effects
+
+    @cached_property
+    def extent(self) -> float:
+        """How far from the strokes the repair goes."""
+        return float(distance_from(self.strokes > 127)[self.repair.where].max(initial=0))
 
 
 def erasing_window(line: Line, size: tuple[int, int]) -> Window:

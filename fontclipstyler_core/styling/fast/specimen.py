@@ -17,6 +17,7 @@ from fontclipstyler_core.lettering.lines import Line
 from fontclipstyler_core.styling.material import GAMMA, STOPS, Finish, Material, logit
 from fontclipstyler_core.styling.render import backdrop
 from fontclipstyler_core.styling.render.patch import Form, Patch
+from fontclipstyler_core.styling.render.site import Site
 from fontclipstyler_core.styling.render.texture import Texture, bake
 from fontclipstyler_core.styling.shape import Shape
 
@@ -28,17 +29,17 @@ class Specimen:
 
 
 @cache
-def _letters() -> tuple[Photo, Line]:
+def _letters() -> Site:
     sheet = Image.new("L", (760, 220))
     ImageDraw.Draw(sheet).text((380, 110), "RSKOEA", 255, ImageFont.load_default(150), "mm", stroke_width=4)
     mask = np.asarray(sheet)
-    return Photo(np.zeros((*mask.shape, 3), np.uint8)), Line.measure(mask, 0, 0, 0.0)
+    photo, line = Photo(np.zeros((*mask.shape, 3), np.uint8)), Line.measure(mask, 0, 0, 0.0)
+    return Site.measure(photo, (), (), [line], line, photo.size, None)
 
 
 @lru_cache(maxsize=16)
 def specimen(shape: Shape, pattern: str, finish: Finish) -> Specimen:
-    photo, line = _letters()
-    patch = Patch.prepare(photo, (), (), [line], line, photo.size, Form(shape, 0.7, 1, 1, 0), None)
+    patch = Patch.prepare(_letters(), Form(shape, 0.7, 1, 1, 0))
     material = Material(np.zeros((STOPS + 1, 3), np.float32), pattern, replace(finish, emission=0))
 
     def drawn(brightness: float) -> np.ndarray:
@@ -62,4 +63,4 @@ def specimen(shape: Shape, pattern: str, finish: Finish) -> Specimen:
         alpha,
         shadow,
     ]
-    return Specimen(np.stack(planes, dtype=np.float32), line.height)
+    return Specimen(np.stack(planes, dtype=np.float32), patch.outline.line.height)

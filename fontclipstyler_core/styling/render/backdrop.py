@@ -47,7 +47,9 @@ def contour(outline: Outline, alpha: np.ndarray) -> np.ndarray:
 
 def keyline(outline: Outline, alpha: np.ndarray) -> np.ndarray:
     """0 to 1: a fine line round the letters."""
-    return fields.smoothstep(5 * blur(alpha, min(0.008 * outline.height + 0.3, outline.reach / 4)) - 0.2)
+    return fields.smoothstep(
+        5 * blur(alpha, min(max(0.01 * outline.height, 0.7 * outline.scale), outline.reach / 4)) - 0.2
+    )
 
 
 def lamplight(

@@ -35,7 +35,7 @@ def paint_patch(patch: Patch, style: Style, photo: Photo) -> Layer:
         own = replace(own, finish=replace(own.finish, clarity=0, wear=0.3 * own.finish.wear))
     sheet = patch.draw(own, baked, style.dials.texture_size)
     small = resize(sheet, patch.outline.shape[::-1]).clip(0, 1)
-    if (sigma := patch.light.blur * patch.outline.scale * patch.outline.zoom) > 0.4:
+    if (sigma := patch.site.light.blur * patch.outline.scale * patch.outline.zoom) > 0.4:
         sheet = blur(sheet, sigma)
     sheet = sheet if sheet.shape[1::-1] == size else resize(sheet, size)
     letters = cv2.cvtColor(cv2.convertScaleAbs(sheet, alpha=255), cv2.COLOR_mRGBA2RGBA)
@@ -53,19 +53,19 @@ def paint_patch(patch: Patch, style: Style, photo: Photo) -> Layer:
     rgba[..., 3] = cv2.multiply(rgba[..., 3], patch.allowed, scale=style.dials.strength / 255)
     if photo.profile:
         rgba[..., :3] = photo.from_srgb(rgba[..., :3])
-    return Layer(patch.window, rgba)
+    return Layer(patch.site.window, rgba)
 
 
 def _inside(letters: np.ndarray, patch: Patch) -> np.ndarray:
     """(N, 3) from 0 to 1: a sample of the letters' colours where the strokes are."""
-    step = max(1, round((patch.strokes.size / 60_000) ** 0.5))
+    step = max(1, round((patch.site.strokes.size / 60_000) ** 0.5))
     sample = letters[::step, ::step]
-    return sample[(patch.strokes[::step, ::step] > 127) & (sample[..., 3] > 100)][:, :3] / np.float32(255)
+    return sample[(patch.site.strokes[::step, ::step] > 127) & (sample[..., 3] > 100)][:, :3] / np.float32(255)
 
 
 def _photographed(letters: np.ndarray, patch: Patch, *, shaded: bool) -> np.ndarray:
     """With the shade, the colour of the light and the grain that the photo gives its own letters."""
-    light, size = patch.light, letters.shape[1::-1]
+    light, size = patch.site.light, letters.shape[1::-1]
     if shaded and light.shade.min() < 0.98:
         shade = cv2.cvtColor(light.shade, cv2.COLOR_RGB2RGBA)
         letters = cv2.multiply(letters, cv2.resize(cv2.convertScaleAbs(shade, alpha=255), size), scale=1 / 255)
@@ -84,7 +84,7 @@ def _tint_curves(colours: np.ndarray, tint: str) -> np.ndarray:
 
 def _exposure_curves(colours: np.ndarray, patch: Patch) -> np.ndarray:
     """(3, 256): lighter or darker, if that keeps the letters from vanishing into the wall."""
-    wall, power = patch.light.wall, 1.0
+    wall, power = patch.site.light.wall, 1.0
     if wall is not None and not patch.build.bordered:
         thin = float(np.clip(1.3 - patch.outline.line.stroke_width / LARGE_STROKE, patch.outline.crowding, 1))
         freedom = 0.35 + 2.5 * thin**2
@@ -94,7 +94,7 @@ def _exposure_curves(colours: np.ndarray, patch: Patch) -> np.ndarray:
 
 def _behind(patch: Patch, style: Style, small: np.ndarray, colours: np.ndarray, own_light: float) -> Image.Image:
     """The shadow, a contour if the letters need one, and their light on the wall."""
-    outline, wall, size = patch.outline, patch.light.wall, patch.allowed.shape[::-1]
+    outline, wall, size = patch.outline, patch.site.light.wall, patch.allowed.shape[::-1]
     alpha, presence = np.ascontiguousarray(small[..., 3]), min(1, 4 * style.dials.spread)
 
     def layer(colour: np.ndarray | int, opacity: np.ndarray) -> Image.Image:
@@ -103,14 +103,14 @@ def _behind(patch: Patch, style: Style, small: np.ndarray, colours: np.ndarray, 
         return Image.fromarray(rgba)
 
     dark = backdrop.shadows(outline, alpha, patch.build.lift, style.shape.shadow * (1 - 0.6 * own_light))
-    need = 0.0 if wall is None or not len(colours) else min(1, 2.2 * backdrop.closeness(colours, wall) - 0.45)
+    need = 0.0 if wall is None or not len(colours) else min(1, 2.4 * backdrop.closeness(colours, wall) - 0.6)
     layers = []
     if need > 0.1 and not patch.build.bordered:
         assert wall is not None
-        if wall @ LUMA > 0.35 or colours.mean(0) @ LUMA > max(wall @ LUMA, 0.2):
-            dark = dark + (1 - dark) * 0.5 * need * backdrop.contour(outline, alpha)
+        if colours.mean(0) @ LUMA > 0.42 or wall @ LUMA > 0.55:
+            dark = dark + (1 - dark) * 0.65 * need * backdrop.contour(outline, alpha)
         else:
-            layers.append(layer(225, 0.55 * need * backdrop.keyline(outline, alpha)))
+            layers.append(layer(240, 0.85 * need * backdrop.keyline(outline, alpha)))
     layers.insert(0, layer(0, dark))
 
     lamp = style.material.lamp
@@ -120,7 +120,7 @@ def _behind(patch: Patch, style: Style, small: np.ndarray, colours: np.ndarray, 
         usual = bake(style.material, None, style.tint, 64).hue
         hue, light = backdrop.lamplight(outline, small, strength, usual)
         hue = hue if lamp is None or style.tint else np.broadcast_to(lamp[:3], hue.shape).copy()
-        bare = np.full((*size[::-1], 3), 160, np.uint8) if patch.wall is None else patch.wall
+        bare = np.full((*size[::-1], 3), 160, np.uint8) if patch.site.wall is None else patch.site.wall
         layers.append(layer(backdrop.lit_wall(bare, hue), light))
     behind, *rest = layers
     for other in rest:

@@ -280,8 +280,8 @@ PIECES = {
     "rose": Piece(_rose, 1.05, 1.2),
     "puff": Piece(_puff, 1.1, 0.8, softness=0.4),
     "floret": Piece(_floret, 0.7, 1.0),
-    "twist": Piece(_twist, 1.0, 0.74, "along"),
-    "link": Piece(_link, 1.15, 1.3, "along"),
+    "twist": Piece(_twist, 0.82, 0.7, "along"),
+    "link": Piece(_link, 1.0, 1.3, "along"),
 }
 
 

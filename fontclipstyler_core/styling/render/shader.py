@@ -83,7 +83,7 @@ class Shader:
         across = at(part.across)
         if material.sheen is not None:
             logits += _look_up(material.sheen, normal)
-        if material.profile is not None and part.heat is None:
+        if material.profile is not None:
             stops = len(material.profile) - 1
             logits += cv2.merge(
                 [
@@ -92,7 +92,7 @@ class Shader:
                 ]
             )
         albedo = cv2.pow(sigmoid(logits), GAMMA)
-        if part.heat is not None:
+        if part.heat is not None and finish.shading:  # a material that carries its own light keeps its colours
             colour = _shining(albedo, at(part.heat) + 0 * at.x, part.saturation)
         else:
             if finish.translucency > 0.5:  # thin edges pass more light, and the middle has the deepest colour

@@ -3,9 +3,10 @@
 import cv2
 import numpy as np
 
-from fontclipstyler_core.styling.render.fields import cover
+from fontclipstyler_core.imaging.filters import blur
+from fontclipstyler_core.styling.render.fields import cover, downhill, length_of
 
-SPUR = 1.5  # a branch shorter than this many of its root's depths is a corner or a serif, and is dropped
+SPUR = 0.42  # a branch that adds less than this share of its root's depth to the stroke is only a corner
 STRAIGHT_ON = -0.45  # two branches are one line if the cosine between them is less
 
 
@@ -13,16 +14,37 @@ def middle_lines(depth: np.ndarray, unit: float) -> list[np.ndarray]:
     """Paths of (N, 2) x and y, about a pixel apart. `unit` is half a stroke's width."""
     from skimage.morphology import skeletonize  # slow to import
 
+    # Thinning alone would eat short arms, such as the bar of a t, so the depth's ridges are kept.
+    ridges = (depth > 0.2 * unit) & (length_of(downhill(blur(depth, 0.08 * unit + 0.5))) < 0.62)
     skeleton = skeletonize(depth > 0, method="lee") > 0
+    bridges = cv2.morphologyEx((skeleton | ridges).view(np.uint8), cv2.MORPH_CLOSE, _disc(0.5 * unit)) > 0
+    _, pieces = cv2.connectedComponents((bridges & (depth > 0)).view(np.uint8))
+    skeleton = skeletonize(np.isin(pieces, pieces[skeleton]) & (pieces > 0), method="lee") > 0
     for _ in range(2):
         branches, forks = _branches(skeleton)
         for path in branches:
             ends = [forks[y, x] for x, y in path[[0, -1]]]
-            root = path[0 if ends[0] else -1]
-            if sum(map(bool, ends)) == 1 and len(path) < SPUR * depth[root[1], root[0]]:
+            root, tip = (depth[y, x] for x, y in path[[0, -1] if ends[0] else [-1, 0]])
+            if sum(map(bool, ends)) == 1 and np.hypot(*(path[0] - path[-1])) + 1.5 + tip < (1 + SPUR) * root:
                 skeleton[path[:, 1], path[:, 0]] = False
         skeleton = skeletonize(skeleton | (_keep_dots(depth, skeleton)), method="lee") > 0
-    return [_smoothed(path, 0.5 * unit) for path in _joined(*_branches(skeleton), unit)]
+    branches, forks = _branches(skeleton)
+    return [_drawn_out(_smoothed(path, 0.5 * unit), depth, forks, unit) for path in _joined(branches, forks, unit)]
+
+
+def _drawn_out(path: np.ndarray, depth: np.ndarray, forks: np.ndarray, unit: float) -> np.ndarray:
+    """With its free ends carried on towards the stroke's, so that the letters keep their size."""
+    for _ in range(2 if len(path) > 2 and np.hypot(*(path[0] - path[-1])) > 1.5 else 0):
+        heading = path[-1] - path[max(len(path) - 1 - round(unit), 0)]
+        onward = path[-1] + np.outer(np.arange(round(1.5 * unit)), heading / max(np.hypot(*heading), 1e-6))
+        x, y = onward.round().astype(int).clip(0, np.subtract(depth.shape[::-1], 1)).T
+        inside = np.logical_and.accumulate(depth[y, x] > 0.45 * unit)
+        path = (path if forks[y[:1], x[:1]].any() else np.vstack([path, onward[inside][1:]]))[::-1]
+    return path
+
+
+def _disc(radius: float) -> np.ndarray:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(radius) + 1,) * 2)
 
 
 def _keep_dots(depth: np.ndarray, skeleton: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from fontclipstyler_core.styling.render import fields, grain
 from fontclipstyler_core.styling.render.patterns import PATTERNS
 from fontclipstyler_core.styling.render.pieces import sheet_of
 
-TILE_RELIEF = 1.5  # thousandths of the tile's side that a logit of brightness stands above the rest
+TILE_RELIEF = 1.1  # thousandths of the tile's side that a logit of brightness stands above the rest
 TINTED_CONTRAST = 0.6  # the share of its light and dark that a material keeps under a tint
 
 

@@ -7,16 +7,18 @@ import cv2
 import numpy as np
 
 from fontclipstyler_core.imaging.filters import blur, resize, scaled, shifted
+from fontclipstyler_core.styling.material import Material
 from fontclipstyler_core.styling.render import fields
 from fontclipstyler_core.styling.render.outline import Outline
 from fontclipstyler_core.styling.render.parts import Build, Heap, Part
 from fontclipstyler_core.styling.render.pieces import PIECES
-from fontclipstyler_core.styling.render.shapes.solid import along_strokes, puffed
+from fontclipstyler_core.styling.render.shapes.solid import along_strokes, bevelled, puffed
 from fontclipstyler_core.styling.render.skeleton import middle_lines, spaced
 from fontclipstyler_core.styling.render.stamping import stamp
 from fontclipstyler_core.styling.shape import Shape
 
 TUFT_TURNS = 24
+CHANNEL = Material.plain("#8f1c1c", "satin")
 
 
 def _scatter(allowed: np.ndarray, spacing: np.ndarray, first: np.ndarray | None = None, seed: int = 0) -> np.ndarray:
@@ -109,16 +111,27 @@ def threaded(outline: Outline, shape: Shape) -> Build:
     piece = PIECES[shape.piece]
     unit = min(outline.unit, 0.125 * outline.height)
     unit *= 1 - 0.25 * outline.crowding
-    radius, spacing = (piece.size * unit, piece.spacing) if piece.lie == "along" else (0.8 * unit, 1.9)
+    radius, spacing = (piece.size * unit, piece.spacing) if piece.lie == "along" else (0.62 * unit, 1.9)
+    backing = []
+    if shape.backed:
+        radius, spacing = 0.46 * unit, 2.9
+        backing = [replace(part, coat=CHANNEL) for part in bevelled(outline, shape).parts]
     paths = sorted(middle_lines(outline.soft, outline.unit), key=len)  # a main stroke lies over its branches
     if not paths:
         return Build((Part(outline.depth),), 0)
     centres, angles = (
         np.concatenate(parts) for parts in zip(*(spaced(p, spacing * radius) for p in paths), strict=True)
     )
+    if piece.lie != "along":  # where strokes meet, one bead is enough
+        taken, kept = np.zeros(outline.shape, np.uint8), []
+        for number, (left, top) in reversed(list(enumerate(centres.round().astype(int).tolist()))):
+            if not taken[min(top, len(taken) - 1), min(left, taken.shape[1] - 1)]:
+                kept.append(number)
+                cv2.circle(taken, (left, top), round(0.68 * spacing * radius), (1,), -1)
+        centres, angles = centres[kept], angles[kept]
     x, y = centres.round().astype(int).clip(0, np.subtract(outline.shape[::-1], 1)).T
     radii = radius * np.round(outline.near[y, x] * 10) / 10
-    return Build((), 0.05 * outline.height, Heap(shape.piece, centres, radii, angles, np.ones(len(radii))))
+    return Build(tuple(backing), 0.05 * outline.height, Heap(shape.piece, centres, radii, angles, np.ones(len(radii))))
 
 
 def strands(outline: Outline, shape: Shape) -> Build:

@@ -17,7 +17,7 @@ OUTLINED = 0.05  # strokes narrower than this share of the letters' height have 
 def neon_tube(outline: Outline, shape: Shape) -> Build:
     radius = min(0.047 * outline.height, 0.62 * outline.unit) * (0.6 + 0.4 * outline.weight)
     sheet = np.zeros([2 * side for side in outline.shape], np.uint8)
-    paths = [((2 * path + 0.5) * FINE).astype(np.int32) for path in middle_lines(outline.soft, outline.unit)]
+    paths = [((2 * path + 0.5) * FINE).round().astype(np.int32) for path in middle_lines(outline.soft, outline.unit)]
     cv2.polylines(sheet, paths, False, (255,), max(round(4 * radius), 2), cv2.LINE_AA, 4)
     drawn = cv2.resize(sheet, outline.shape[::-1], interpolation=cv2.INTER_AREA) / np.float32(255)
     return _tubes(outline, fields.depth_of(blur(drawn, 0.8) - 0.5) + radius * (outline.near - 1), radius)
