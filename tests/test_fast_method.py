@@ -127,11 +127,11 @@ def test_other_languages_are_told_from_english(prompt):
     ],
 )
 def test_the_prompts_meaning_chooses_the_shape(prompt, shape):
-    assert choose_recipe(targets_for(prompt, None).subject).shape == shape
+    assert choose_recipe(targets_for(prompt, None)).shape == shape
 
 
 def test_a_chosen_shape_overrides_the_prompts_and_keeps_its_material():
-    recipe = choose_recipe(targets_for("polished gold", None).subject, "inflated")
+    recipe = choose_recipe(targets_for("polished gold", None), "inflated")
     assert (recipe.shape, recipe.finish, recipe.colour) == ("inflated", "mirror", "gold")
 
 

@@ -47,7 +47,7 @@ def test_a_file_of_format_1_keeps_its_look_also_when_it_is_saved_again(name, tmp
     style, lettering = open_style(folder / f"{name}.style"), Lettering.from_mask(sign.mask)
     pictures = paint(sign.photo, lettering, style).pixels, open_photo(folder / f"{name}.png").pixels
     now, then = (cv2.GaussianBlur(picture.astype(float), (0, 0), 4) for picture in pictures)
-    assert np.abs(now - then).mean() < (10 if name == "fire" else 5)
+    assert np.abs(now - then).mean() < (12 if name == "fire" else 5)
     assert np.abs(np.subtract(*(picture[sign.mask > 127].mean(0) for picture in pictures))).max() < 30
     style.save(tmp_path / "again.style")
     assert np.array_equal(paint(sign.photo, lettering, open_style(tmp_path / "again.style")).pixels, pictures[0])

@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from fontclipstyler_core.imaging.filters import blur, shifted, swept
 
-Paint = np.ndarray  # one colour, (3,), or a picture
+type Paint = np.ndarray  # one colour, (3,), or a picture
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Train the chooser on materials.txt. It takes about five minutes on two cores.
+"""Train the chooser on materials.txt. It takes about ten minutes on two cores.
 
 python -m training.train_chooser [--hold-out]
 """
@@ -6,7 +6,8 @@ python -m training.train_chooser [--hold-out]
 import argparse
 import random
 import re
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
@@ -14,14 +15,17 @@ import torch.nn.functional as F
 from more_itertools import chunked
 from safetensors.torch import save_file
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 from fontclipstyler_core.models.clip import embed_sentences
 from fontclipstyler_core.styling.prompts.chooser import ANSWERS, FILE, OF_PIECES, Chooser
+from fontclipstyler_core.styling.prompts.targets import words_of
 from fontclipstyler_core.styling.recipe import Recipe
 
 Example = tuple[str, Recipe]
 PHRASINGS = 20  # of each thing
-STEPS, BATCH = 4000, 256
+STEPS, BATCH = 3000, 256
+LONGEST, WORDLESS = 12, 40  # words of a prompt that are kept, and examples in a batch that get none
 
 
 def _table(text: str) -> dict[str, list[str]]:
@@ -71,11 +75,23 @@ FRAMES = (
 )
 CLIENTS = (
     "bakery", "cafe", "hotel", "bar", "salon", "festival", "museum", "bookshop", "florist", "gym", "restaurant", "bank",
-    "boutique", "concert poster", "children's party", "brewery", "studio", "clinic", "market", "film title", "sale",
+    "boutique", "concert", "children's party", "brewery", "studio", "clinic", "market", "film", "sale", "law firm",
+    "surf shop", "tea house", "record shop", "day spa", "barbershop", "wedding", "school", "zoo", "tech startup", "pub",
+    "pizzeria", "butcher", "winery", "theatre", "ski lodge", "garden centre", "pet shop", "tattoo parlour", "nightclub",
+    "jeweller", "toy store", "food truck", "gallery", "podcast", "video game", "marathon", "charity", "yoga retreat",
+    "ice cream parlour", "sushi bar", "steakhouse", "car dealer", "library", "summer camp", "fashion label", "casino",
 )
+USES = ("sign", "poster", "title", "logo", "banner", "flyer", "shop front", "window", "menu", "cover", "launch", "")
 MOODS = (
     "elegant", "cosy", "playful", "vintage", "modern", "premium", "rustic", "dramatic", "soft", "clean", "festive",
-    "moody", "retro", "subtle", "warm", "minimal", "cinematic", "friendly",
+    "moody", "retro", "subtle", "warm", "minimal", "cinematic", "friendly", "calm", "cheerful", "understated", "lush",
+    "romantic", "heavy", "bright", "smooth", "delicate", "bold", "luxurious", "fresh", "natural", "energetic", "classy",
+)
+BRIEFS = (
+    "{thing} for a {client}", "{mood} {thing} for a {client} {use}", "{client} {use}, {thing}", "{thing}, {mood}",
+    "{client} {use}, {mood} {thing}", "{thing}, {mood} {client} {use}", "{mood} {client}, {thing}", "{mood} {thing}",
+    "{client} {use} in {thing}, {mood}", "{mood} {thing} {client} {use}", "{thing} with {other}, {client}",
+    "{thing} and {other} for a {client}", "{thing} with a hint of {other}",
 )
 # fmt: on
 
@@ -98,14 +114,14 @@ def labelled() -> list[Example]:
     return examples
 
 
-def varied(name: str, recipe: Recipe, rng: random.Random) -> Example:
+def varied(name: str, recipe: Recipe, names: list[str], rng: random.Random) -> Example:
     """The thing in another colour, shape or finish, and in other words."""
 
     def pick(table: dict[str, list[str]], keys: tuple[str, ...] = ()) -> tuple[str, str]:
         key = rng.choice(keys or list(table))
         return key, rng.choice(table[key])
 
-    solid = recipe.shape in ("bevelled", "rounded") and recipe.finish != "glowing"
+    solid = recipe.shape in ("bevelled", "rounded", "extruded") and recipe.finish != "glowing"
     coloured = any(word in name.split() for words in COLOUR_WORDS.values() for word in words)
     if solid and rng.random() < 0.12 and recipe.finish not in ("mirror", "metal"):
         finish, word = pick(FINISH_WORDS)
@@ -128,11 +144,11 @@ def varied(name: str, recipe: Recipe, rng: random.Random) -> Example:
         name, recipe = phrase.format(name), replace(recipe, shape=shape)
         if shape == "burning":
             recipe = Recipe("burning", "plain", "glowing", "flame")
-    name = rng.choice(FRAMES).format(name) if rng.random() < 0.5 else name
-    if rng.random() < 0.25:  # a brief often names the client or the mood, and the material still decides
-        name = rng.choice(
-            [f"{name} for a {rng.choice(CLIENTS)}", f"{rng.choice(MOODS)} {name}", f"{name}, {rng.choice(MOODS)}"]
-        )
+    if rng.random() < 0.4:  # a brief names the client, the mood or a second thing too, and the first still decides
+        others = {"client": CLIENTS, "use": USES, "mood": MOODS, "other": names}
+        name = rng.choice(BRIEFS).format(thing=name, **{part: rng.choice(words) for part, words in others.items()})
+    elif rng.random() < 0.5:
+        name = rng.choice(FRAMES).format(name)
     return name, recipe
 
 
@@ -153,35 +169,53 @@ def colours_alone(rng: random.Random) -> list[Example]:
     return examples
 
 
-def encoded(examples: list[Example]) -> tuple[Tensor, Tensor]:
-    """(N, 512) embeddings, and (N, questions) numbers of the right answers."""
+@dataclass(frozen=True)
+class Encoded:
+    prompts: Tensor  # (N, 512)
+    words: Tensor  # (N, L): rows of the vocabulary, whose first is zeros
+    vocabulary: Tensor
+    answers: Tensor  # (N, questions)
+
+
+def encoded(examples: list[Example]) -> Encoded:
     examples = sorted(dict(examples).items(), key=lambda example: len(example[0]))
     assert all(recipe.pattern in OF_PIECES.get(recipe.shape, [recipe.pattern]) for _, recipe in examples)
     answers = [[known.index(getattr(recipe, name)) for name, known in ANSWERS.items()] for _, recipe in examples]
-    embeddings = [embed_sentences([words for words, _ in batch]).cpu() for batch in chunked(examples, 256)]
-    return torch.cat(embeddings), torch.tensor(answers)
+    split = [words_of(prompt) for prompt, _ in examples]
+    numbers = {word: number for number, word in enumerate(sorted(set().union(*split)), 1)}
+    words = pad_sequence([torch.tensor([numbers[word] for word in each]) for each in split], batch_first=True)
+
+    def embedded(sentences: Iterable[str]) -> Tensor:
+        return torch.cat([embed_sentences(batch).cpu() for batch in chunked(sentences, 128)])
+
+    vocabulary = F.pad(embedded(numbers), (0, 0, 1, 0))
+    return Encoded(embedded(prompt for prompt, _ in examples), words[:, :LONGEST], vocabulary, torch.tensor(answers))
 
 
-def scores(chooser: Chooser, embeddings: Tensor, answers: Tensor) -> list[Tensor]:
+def scores(chooser: Chooser, prompts: Tensor, words: Tensor, answers: Tensor) -> list[Tensor]:
     """For each question, given the right answers to those before it."""
-    state, each = chooser.start(embeddings), []
+    state, each = chooser.start(prompts, words), []
     for question, right in zip(ANSWERS, answers.T, strict=True):
         each.append(chooser.heads[question](state))
         state = chooser.told(state, question, right)
     return each
 
 
-def train(embeddings: Tensor, answers: Tensor) -> Chooser:
+def train(data: Encoded) -> Chooser:
     torch.manual_seed(0)
     chooser = Chooser()
-    chooser.mean.copy_(embeddings.mean(0))
-    chooser.deviation.copy_(embeddings.std(0))
-    optimiser = torch.optim.AdamW(chooser.parameters(), weight_decay=0.15)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=STEPS)
+    chooser.mean.copy_(data.prompts.mean(0))
+    chooser.deviation.copy_(data.prompts.std(0))
+    optimiser = torch.optim.AdamW(chooser.parameters(), weight_decay=0.15, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, total_steps=STEPS)
     for _ in range(STEPS):
-        batch = torch.randint(len(answers), (BATCH,))
-        noisy = embeddings[batch] + 0.35 * chooser.deviation * torch.randn(BATCH, 512)
-        pairs = zip(scores(chooser, noisy, answers[batch]), answers[batch].T, strict=True)
+        batch = torch.randint(len(data.answers), (BATCH,))
+        prompts = data.prompts[batch] + 0.35 * chooser.deviation * torch.randn(BATCH, 512)
+        words = data.vocabulary[data.words[batch]]
+        words += 0.3 * chooser.deviation * torch.randn(BATCH, 1, 512) * (data.words[batch] > 0)[..., None]
+        words[:WORDLESS] = 0  # as for a picture, or a prompt in another language
+        words[:WORDLESS, 0] = prompts[:WORDLESS]
+        pairs = zip(scores(chooser, prompts, words, data.answers[batch]), data.answers[batch].T, strict=True)
         optimiser.zero_grad()
         torch.stack([F.cross_entropy(*pair, label_smoothing=0.02) for pair in pairs]).sum().backward()
         optimiser.step()
@@ -196,11 +230,13 @@ def main() -> None:
     options, rng, things = parser.parse_args(), random.Random(0), labelled()
     rng.shuffle(things)
     unseen, things = (things[: len(things) // 10], things[len(things) // 10 :]) if options.hold_out else ([], things)
-    examples = [varied(*thing, random.Random(f"{thing[0]} {k}")) for thing in things for k in range(PHRASINGS)]
-    chooser = train(*encoded([*examples, *colours_alone(rng), *things]))
+    names = [name for name, _ in things]
+    examples = [varied(*thing, names, random.Random(f"{thing[0]} {k}")) for thing in things for k in range(PHRASINGS)]
+    chooser = train(encoded([*examples, *colours_alone(rng), *things]))
     if unseen:
-        embeddings, answers = encoded(unseen)
-        for question, guesses, right in zip(ANSWERS, scores(chooser, embeddings, answers), answers.T, strict=True):
+        data = encoded(unseen)
+        guessed = scores(chooser, data.prompts, data.vocabulary[data.words], data.answers)
+        for question, guesses, right in zip(ANSWERS, guessed, data.answers.T, strict=True):
             print(f"{question}: {(guesses.argmax(1) == right).float().mean():.0%} of {len(right)}")
     else:
         save_file({name: tensor.half() for name, tensor in chooser.state_dict().items()}, options.out)

@@ -27,7 +27,7 @@ class Fast:
     def __init__(self, targets: Targets, settings: FastSettings, dials: Dials, seed: int) -> None:
         self.settings, device = settings, hardware.drawing_device()
         self.generator = torch.Generator(device).manual_seed(seed)
-        recipe = choose_recipe(targets.subject, dials.shape)
+        recipe = choose_recipe(targets, dials.shape)
         if targets.pictured:  # a picture says more than any recipe
             recipe = replace(recipe, detail=1)
         start = recipe.style()

@@ -1,4 +1,4 @@
-"""The chooser: a small network from a prompt's CLIP embedding to a recipe. It knows no words, only their meanings."""
+"""The chooser: a small network from a prompt's CLIP embeddings to a recipe. It knows meanings, not spellings."""
 
 from functools import cache
 from typing import Any
@@ -11,12 +11,14 @@ from torch import Tensor, nn
 from fontclipstyler_core.files import WEIGHTS
 from fontclipstyler_core.settings import SHAPES
 from fontclipstyler_core.styling.material import FINISHES
+from fontclipstyler_core.styling.prompts.targets import Targets
 from fontclipstyler_core.styling.recipe import COLOURS, SWATCHES, Recipe
 from fontclipstyler_core.styling.render.patterns import PATTERNS
 from fontclipstyler_core.styling.render.pieces import PIECES
 
 FILE = WEIGHTS / "chooser.safetensors"
-WIDTH = 768
+WIDTH = 640
+LOOKS = 2  # weighted means of the words: one can attend to the material, and one to its colour
 # The questions, in the order in which they are answered. Each answer is known to those after it.
 ANSWERS: dict[str, tuple] = {
     "shape": SHAPES,
@@ -34,7 +36,8 @@ class Chooser(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.mean, self.deviation = nn.Buffer(torch.zeros(512)), nn.Buffer(torch.ones(512))
-        self.trunk = nn.Sequential(nn.Dropout(0.25), nn.Linear(512, WIDTH))
+        self.attention = nn.Sequential(nn.Linear(2 * 512 + 1, 96), nn.GELU(), nn.Linear(96, LOOKS))
+        self.trunk = nn.Sequential(nn.Dropout(0.25), nn.Linear((1 + LOOKS) * 512, WIDTH))
         self.known = nn.ModuleDict({name: nn.Embedding(len(answers), WIDTH) for name, answers in ANSWERS.items()})
         self.heads = nn.ModuleDict(
             {
@@ -43,9 +46,17 @@ class Chooser(nn.Module):
             }
         )
 
-    def start(self, embeddings: Tensor) -> Tensor:
-        """(N, WIDTH) from (N, 512), before any question has been answered."""
-        return self.trunk((embeddings - self.mean) / self.deviation)
+    def start(self, prompts: Tensor, words: Tensor) -> Tensor:
+        """(N, WIDTH) before any question is answered, from embeddings (N, 512) and (N, L, 512), padded with zeros.
+
+        In a long brief, the client and the mood drown the material in CLIP's one embedding. Its words keep it.
+        """
+        padding = (words == 0).all(2, keepdim=True)
+        prompts, words = ((embeddings - self.mean) / self.deviation for embeddings in (prompts, words))
+        places = (torch.arange(words.shape[1]) / 4).clamp(max=3).expand(len(words), -1)[..., None]
+        scores = self.attention(torch.cat([words, prompts[:, None].expand_as(words), places], 2))
+        looks = scores.masked_fill(padding, -torch.inf).softmax(1).mT @ words
+        return self.trunk(torch.cat([prompts, looks.flatten(1)], 1))
 
     def told(self, state: Tensor, question: str, answers: Tensor) -> Tensor:
         return state + 0.1 * self.known[question](answers)
@@ -59,10 +70,10 @@ def _chooser() -> Chooser:
 
 
 @torch.no_grad()
-def choose_recipe(subject: Tensor, shape: str | None = None) -> Recipe:
-    """For a (512,) CLIP embedding, and the shape if the user has chosen one."""
+def choose_recipe(targets: Targets, shape: str | None = None) -> Recipe:
+    """`shape` is the one that the user has chosen, if any."""
     chooser, chosen, doubt = _chooser(), dict[str, Any](), 0.0
-    state = chooser.start(subject.cpu()[None])
+    state = chooser.start(targets.subject.cpu()[None], targets.words.cpu()[None])
     for question, answers in ANSWERS.items():
         allowed = answers
         if question == "shape" and shape:
@@ -76,5 +87,5 @@ def choose_recipe(subject: Tensor, shape: str | None = None) -> Recipe:
         if question == "pattern":
             doubt = 1 - float(shares.max())
         if question == "detail":  # the less sure the pattern, the more is left to CLIP
-            chosen[question] = max(float(shares @ torch.tensor(answers)), min(1.0, 1.6 * doubt - 0.25))
+            chosen[question] = max(float(shares @ torch.tensor(answers)), min(0.8, 1.5 * doubt - 0.3))
     return Recipe(**chosen)

@@ -38,6 +38,7 @@ class Targets:
     subject: Tensor  # what was asked for
     material: Tensor  # for views of the bare material
     letters: Tensor  # for views of letters made of it
+    words: Tensor  # (L, 512): each word of an English prompt alone, or else only the subject
     tint: str | None = None  # a colour code in the prompt
     pictured: bool = False  # whether a reference picture has a part in them
 
@@ -91,7 +92,13 @@ def targets_for(prompt: str | None, reference: Photo | None) -> Targets:
     subject, material, letters = (
         F.normalize(F.normalize(torch.stack(parts), dim=1).sum(0), dim=0) for parts in zip(*aims, strict=True)
     )
-    return Targets(subject, material, letters, tint, reference is not None)
+    english = in_english(prompt) if prompt and reference is None else None
+    words = clip.embed_sentences(words_of(english)) if english else subject[None]
+    return Targets(subject, material, letters, words, tint, reference is not None)
+
+
+def words_of(english: str) -> list[str]:
+    return re.findall(r"\w+", english.lower()) or [english]
 
 
 def _without_code(prompt: str) -> tuple[str, str | None]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from fontclipstyler_core.styling.material import Material
 
-Plane = np.ndarray | float  # of any size: each covers the same window
+type Plane = np.ndarray | float  # of any size: each covers the same window
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,8 +16,8 @@ from fontclipstyler_core.styling.render.patterns import Pattern
 
 VARIANTS = 3  # across the sheet, and down it
 SPAN = 1.08  # from a piece's centre to the edge of its square
-Plane = np.ndarray
-Chance = Callable[[int], Plane]  # for each seed, a number from -1 to 1 that differs between the variants
+type Plane = np.ndarray
+type Chance = Callable[[int], Plane]  # for each seed, a number from -1 to 1 that differs between the variants
 
 
 @dataclass(frozen=True, eq=False)

@@ -69,7 +69,7 @@ class Shader:
         place = at.plane(self.place if part.place is None else part.place) / self.texture_size + self.offset
         texels = (place - np.floor(place)) * len(texture.logits) - 0.5
         logits, relief = (
-            cv2.remap(plane, texels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)  # type: ignore[call-overload]
+            cv2.remap(plane, texels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
             for plane in (texture.logits, texture.relief)
         )
         cos, sin = finish.bump * np.cos(self.turn), finish.bump * np.sin(self.turn)
@@ -127,7 +127,7 @@ def _tone_curve(colour: np.ndarray) -> np.ndarray:
 
 def _look_up(table: np.ndarray, normal: np.ndarray) -> np.ndarray:
     places = (normal + 1) * ((len(table) - 1) / 2)
-    return cv2.remap(table, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    return cv2.remap(table, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 @dataclass(frozen=True, eq=False)
