@@ -25,8 +25,10 @@ class Reword:
     text: str  # a row for each line, or a paragraph to share out among them
     font: Font | None = None  # by default the nearest to the old letters
     colour: str | None = None
-    keep_same_words: bool = True  # whether words that have not changed keep their own pixels
+    keep_same_words: bool = True  # whether the photo's own letters are kept and copied, or all come from a font
     within: tuple[int, int, int, int] | None = None  # a box that the new text stays inside
+    # The spans of the text that were asked for, where that is not all of it. The font and any look go on these alone.
+    picked: tuple[tuple[int, int], ...] | None = None
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from fontclipstyler_core.document.blocks import Block, Erase, Fate, Keep, Look, 
 from fontclipstyler_core.editing.write.placement import Placement
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.fonts.font import Font
-from fontclipstyler_core.fonts.typesetting import require_text
+from fontclipstyler_core.fonts.typesetting import check_text, require_text
 from fontclipstyler_core.imaging.colour import parse_colour
 from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.lettering.blocks import group_lines, in_reading_order
@@ -16,6 +16,7 @@ from fontclipstyler_core.lettering.lines import Lettering, Line, check_thickenin
 from fontclipstyler_core.styling.style import Style
 
 MAX_BLOCKS = 1000
+MAX_BLOCK_CHARACTERS = 2000  # in all its rows
 Numbers = Iterable[int] | None  # of blocks; None is all of them
 
 
@@ -110,11 +111,11 @@ class Document:
         return self.changed(numbers, fate=Keep(), look=None, thickness=0)
 
     def reworded(self, number: int, text: str, *, font: Font | None = None, color: str | None = None) -> "Document":
-        """With new words in a block. Words that are the same keep their pixels, unless a font or colour is given."""
+        """With new words in a block. Letters that are the same keep their pixels, unless a font or colour is given."""
         fate = self.block(number).fate
         if isinstance(fate, Write):
             return self.with_fate(number, replace(fate, text=text, font=font, colour=color))
-        return self.with_fate(number, Reword(text, font, color, keep_same_words=not (font or color)))
+        return self.with_fate(number, Reword(text, font, color))
 
     def written(
         self,
@@ -150,7 +151,7 @@ class Document:
         fate = first.fate
         if len(set(fates)) > 1 or isinstance(fate, Reword):
             model = next((fate for fate in fates if isinstance(fate, Reword)), Reword(""))
-            fate = replace(model, text="\n".join(rows[line] for line in lines), within=None)
+            fate = replace(model, text="\n".join(rows[line] for line in lines), within=None, picked=None)
         said = "\n".join(reads[line] for line in lines).rstrip() if isinstance(fate, Reword) else None
         look = next((block.look for block in blocks if block.look), None)
         whole = Block(first.number, lines, fate, look, first.thickness, said or None)
@@ -163,7 +164,7 @@ class Document:
         for own_number, line, row, reads in zip(numbers, block.lines, rows, block.rows_read, strict=False):
             fate = block.fate
             if isinstance(fate, Reword):
-                fate = replace(fate, text=row)
+                fate = replace(fate, text=row, picked=None)
             pieces.append(replace(block, number=own_number, lines=(line,), fate=fate, reads=reads))
         return self.with_blocks(
             piece for old in self.blocks for piece in (pieces if old is block and pieces else [old])
@@ -175,9 +176,8 @@ def _checked(fate: Fate) -> Fate:
         return fate
     if fate.colour:
         parse_colour(fate.colour)
-    text = require_text(fate.text, fate.font)
-    if isinstance(fate, Write):
-        return replace(fate, text=text)
+    if isinstance(fate, Write) or len(fate.text) > MAX_BLOCK_CHARACTERS or not fate.text.strip():
+        return replace(fate, text=require_text(fate.text, fate.font))
     # An empty first or last row erases its line, so it must keep its place.
-    before, after = (len(ends) - len(ends.lstrip("\n")) for ends in (fate.text, fate.text[::-1]))
-    return replace(fate, text="\n" * before + text + "\n" * after)
+    text = "\n".join(check_text(row, fate.font) for row in fate.text.split("\n"))
+    return replace(fate, text=text if text.strip() else require_text(""))

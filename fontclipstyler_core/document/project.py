@@ -186,7 +186,7 @@ class _Reader:
 
     def fate(self, fate: records.Fate) -> Fate:
         if isinstance(fate, records.Reword):
-            return Reword(fate.text, self.font(fate.font), fate.colour, fate.keep_same_words, fate.within)
+            return Reword(fate.text, self.font(fate.font), fate.colour, fate.keep_same_words, fate.within, fate.picked)
         if isinstance(fate, records.Write):
             placement = Placement(Box(*fate.placement.box), fate.placement.bend, fate.placement.curve)
             return Write(fate.text, placement, self.font(fate.font), fate.colour, fate.vertical, fate.tracking)

@@ -52,6 +52,7 @@ class Reword(Record):
     colour: Text | None
     keep_same_words: bool
     within: tuple[Count, Count, Count, Count] | None
+    picked: tuple[tuple[Count, Count], ...] | None = None
 
 
 class Write(Record):

@@ -6,7 +6,7 @@ so that a change to one block repaints little else.
 
 import os
 import threading
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property, partial
@@ -16,14 +16,15 @@ from cachetools import LRUCache
 
 from fontclipstyler_core.document.blocks import Block, Erase, Keep, Reword, Write
 from fontclipstyler_core.document.document import Document
+from fontclipstyler_core.document.rewording import Rewordings
 from fontclipstyler_core.editing.erase.erasing import Erasure, erase_line, erasing_window
-from fontclipstyler_core.editing.letters import NewLetters
-from fontclipstyler_core.editing.reword import replacing, selection
-from fontclipstyler_core.editing.reword.selection import Rewording
+from fontclipstyler_core.editing.reword import selection
+from fontclipstyler_core.editing.reword.replacing import Reworded
 from fontclipstyler_core.editing.write.writing import write_text
 from fontclipstyler_core.imaging.compositing import Change, Layer, Repair, compose
 from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.imaging.windows import Window, grown, intersection
+from fontclipstyler_core.lettering.blocks import furigana_in
 from fontclipstyler_core.lettering.lines import Lettering, Line, lines_in
 from fontclipstyler_core.lettering.recognition import Reading, read_line
 from fontclipstyler_core.styling.render.outline import reach
@@ -100,8 +101,12 @@ class Renderer:
         return self._call(read_line, line)
 
     def old_rows(self, block: Block) -> list[str]:
-        """What each of the block's lines says in the photo, or "" where that cannot be read."""
-        return [said or self.reading(line).text for line, said in zip(block.lines, block.rows_read, strict=True)]
+        """What each of the block's lines says in the photo, or "" where that cannot be read or is furigana."""
+        small = furigana_in(block.lines)
+        return [
+            "" if line in small else said or self.reading(line).sure_text
+            for line, said in zip(block.lines, block.rows_read, strict=True)
+        ]
 
     def rows(self, block: Block) -> list[str]:
         """What each of the block's lines says in the picture."""
@@ -121,14 +126,15 @@ class Renderer:
     def render(self, document: Document, size: tuple[int, int] | None = None, *, painted: bool = True) -> Rendering:
         """At the photo's width and height, or sooner at smaller ones. Unpainted, it has only the letters' places."""
         size, blocks = size or self.photo.size, document.blocks
-        rewordings = {block.number: self._rewordings(block) for block in blocks}
-        going = {block.number: self._going(block, rewordings[block.number]) for block in blocks}
-        staying = {block.number: self._staying(block, going[block.number]) for block in blocks}
+        erased = {block.number: self._erased(block) for block in blocks}
+        rewordings = Rewordings(self.photo, self._call, self.reading, blocks, _together(erased))
+        going = [*_together(erased), *rewordings.erasures]
+        staying = {block.number: rewordings.staying(block) for block in blocks}
         # A look gives the letters another silhouette, so the old ones are erased from under it.
-        bared = {line: block.look.style for block in blocks if block.look for line in staying[block.number]}
+        bared = {line: block.look.style for block in blocks if block.look for line in _picked(block, staying)}
         hidden = {line for line, style in bared.items() if not style.chosen_shape.is_thin}
         untouched = [line for line in _together(staying) if line not in bared]
-        erasures = self._erasures([*_together(going), *bared], untouched, hidden)
+        erasures = self._erasures([*going, *bared], untouched, hidden, rewordings.erasures)
         gone = tuple(erasure.repair for line, erasure in erasures.items() if line not in bared)
         repairs = tuple(
             self._call(_under_look, erasure, line, bared[line].dials.spread, bared[line].dials.strength)
@@ -137,17 +143,16 @@ class Renderer:
             for line, erasure in erasures.items()
         )
 
-        new: dict[int, list[NewLetters]] = {}
-        obstacles = _together(staying)
-        for block in blocks:
-            new[block.number] = []
-            for letters in self._new_letters(block, rewordings[block.number], erasures, obstacles, _together(going)):
-                new[block.number].append(letters)
-                obstacles += letters.lines
-        shown = {block.number: self._shown(block, staying[block.number], new[block.number]) for block in blocks}
+        new = {block.number: self._new_text(block, rewordings, erasures) for block in blocks}
+        covered = {block.number: (*_picked(block, staying), *new[block.number].lines) for block in blocks}
+        shown = {block.number: self._thickened(covered[block.number], block.thickness) for block in blocks}
+        beside = {
+            block.number: (*(line for line in staying[block.number] if line not in covered[block.number]), *own.rest)
+            for block, own in zip(blocks, new.values(), strict=True)
+        }
 
-        everything = _together(shown)
-        plain = {number: [letters.layer for letters in own] for number, own in new.items()}
+        everything = [*_together(shown), *_together(beside)]
+        plain = {number: [*own.rest_layers, *own.layers] for number, own in new.items()}
         owners = {line: block for block in blocks if block.look and painted for line in shown[block.number]}
 
         def styled(line: Line) -> Layer:
@@ -162,39 +167,27 @@ class Renderer:
         for block in blocks if painted else ():
             showing = 1 - block.look.style.dials.strength if block.look else 1
             layers[block.number] = (
-                *(self._call(_shown_as, layer, showing, size) for layer in plain[block.number] if showing),
+                *(self._call(_shown_as, layer, 1, size) for layer in new[block.number].rest_layers),
+                *(self._call(_shown_as, layer, showing, size) for layer in new[block.number].layers if showing),
                 *(looks[line] for line in shown[block.number] if block.look),
             )
-        added = tuple(line for own in new.values() for letters in own for line in letters.lines)
-        return Rendering(document, size, repairs, layers, shown, added, partial(self._call, _plate, repairs, size))
+        added = tuple(line for own in new.values() for line in own.lines)
+        lines = {number: (*shown[number], *beside[number]) for number in shown}
+        return Rendering(document, size, repairs, layers, lines, added, partial(self._call, _plate, repairs, size))
 
-    def _rewordings(self, block: Block) -> list[Rewording]:
-        if not isinstance(fate := block.fate, Reword):
-            return []
-
-        def rewording(line: Line, *wanted: Any) -> Rewording | None:
-            return self.remembered((line, *wanted), lambda: selection.rewording_of(line, self.reading(line), *wanted))
-
-        rows = zip(block.lines, self.rows(block), block.rows_read, strict=True)
-        return list(filter(None, (rewording(*row, fate.keep_same_words) for row in rows)))
-
-    def _going(self, block: Block, rewordings: list[Rewording]) -> tuple[Line, ...]:
-        """The old strokes that the plate is to be without."""
-        if isinstance(block.fate, Erase):  # a thinned mask would leave slivers of them
-            return self._thickened(block.lines, max(block.thickness, 0))
-        return tuple(change.line for change in rewordings)
-
-    def _staying(self, block: Block, going: tuple[Line, ...]) -> tuple[Line, ...]:
-        lines = block.lines if block.shows_text else ()
-        for gone in going:
-            lines = tuple(filter(None, (self.remembered((line, gone), partial(line.without, gone)) for line in lines)))
-        return lines
+    def _erased(self, block: Block) -> tuple[Line, ...]:
+        """A thinned mask would leave slivers of the letters."""
+        return self._thickened(block.lines, max(block.thickness, 0)) if isinstance(block.fate, Erase) else ()
 
     def _thickened(self, lines: Sequence[Line], amount: float) -> tuple[Line, ...]:
         return tuple(filter(None, (self._call(_thickened, line, amount) if amount else line for line in lines)))
 
-    def _erasures(self, going: list[Line], staying: list[Line], hidden: set[Line]) -> dict[Line, Erasure]:
+    def _erasures(
+        self, going: list[Line], staying: list[Line], hidden: set[Line], done: dict[Line, Erasure]
+    ) -> dict[Line, Erasure]:
         def erasure(line: Line) -> Erasure:
+            if line in done:
+                return done[line]
             window = erasing_window(line, self.photo.size)
             others = tuple(other for other in lines_in(going, window) if other is not line)
             return self._call(erase_line, line, lines_in(staying, window), others, line in hidden)
@@ -202,37 +195,12 @@ class Renderer:
         # Small letters' ground is known best, so it goes last.
         return _for_each(erasure, sorted(going, key=lambda line: -line.height))
 
-    def _new_letters(
-        self,
-        block: Block,
-        rewordings: list[Rewording],
-        erasures: dict[Line, Erasure],
-        obstacles: list[Line],
-        going: list[Line],
-    ) -> Iterator[NewLetters]:
-        fate, repairs = block.fate, [erasure.repair for erasure in erasures.values()]
-        if isinstance(fate, Write):
-            under = _touching(repairs, fate.placement.window(self.photo.size))
-            yield self._call(write_text, under, **vars(fate))
-        for change in rewordings:
-            if isinstance(fate, Reword) and change.new:
-                window = replacing.rewording_window(change.line, self.photo.size)
-                neighbours = [line for line in (*obstacles, *going) if line is not change.line]
-                yield self._call(
-                    replacing.reword_line,
-                    _touching(repairs, window),
-                    change,
-                    self._call(replacing.study, erasures[change.line], change),
-                    lines_in(obstacles, window),
-                    replacing.anchor_of(change.line, neighbours),
-                    font=fate.font,
-                    colour=fate.colour,
-                    within=fate.within,
-                )
-
-    def _shown(self, block: Block, staying: tuple[Line, ...], new: list[NewLetters]) -> tuple[Line, ...]:
-        lines = (*staying, *(line for letters in new for line in letters.lines))
-        return self._thickened(lines, block.thickness)
+    def _new_text(self, block: Block, rewordings: Rewordings, erasures: dict[Line, Erasure]) -> Reworded:
+        if not isinstance(fate := block.fate, Write):
+            return rewordings.results.get(block.number, Reworded())
+        under = _touching([erasure.repair for erasure in erasures.values()], fate.placement.window(self.photo.size))
+        letters = self._call(write_text, under, **vars(fate))
+        return Reworded((letters.layer,), letters.lines)
 
     def _styled(self, style: Style, *patch: Hashable) -> Layer:
         """`patch` is the arguments of `Patch.prepare`."""
@@ -260,6 +228,11 @@ def _old_shadow(erasures: dict[Line, Erasure], line: Line) -> tuple[float, float
     """The offset of the shadow of the letters that were where this line is."""
     beneath = (erasure for old, erasure in erasures.items() if old.box.overlap(line.box) > 0.3 * line.box.area)
     return next((erasure.effects.offset for erasure in beneath), None)
+
+
+def _picked(block: Block, staying: dict[int, tuple[Line, ...]]) -> tuple[Line, ...]:
+    """The block's unchanged lines that its look goes on."""
+    return () if isinstance(block.fate, Reword) and block.fate.picked is not None else staying[block.number]
 
 
 def _together(lines: dict[int, tuple[Line, ...]]) -> list[Line]:

@@ -105,6 +105,10 @@ class Finish:
             planes[..., :3] += (noise * (amount / (noise.std() + 1e-6)) * cover)[..., None]
         return planes
 
+    def light_at(self, place: float) -> np.ndarray:
+        """(C,): the fill's mean colour at a place along the flat line."""
+        return np.array([np.interp(place, np.linspace(-1, 1, len(plane)), plane) for plane in self.fill.mean(0).T])
+
     def cover(self, strokes: np.ndarray) -> np.ndarray:
         """(h, w) float32: how much of each pixel the fill hides."""
         return blur(strokes * np.float32(1 / 255), np.sqrt(max(self.effects.softness**2 - DRAWN_SOFTNESS**2, 0)))

@@ -23,6 +23,10 @@ class NewLetters:
     lines: tuple[Line, ...]  # their strokes, for a style to go on
 
 
+def too_small() -> UserError:
+    return UserError("The text would be too small to read there. Shorten it, or give it more room.")
+
+
 def colour_planes(name: str, photo: Photo) -> np.ndarray:
     """(C,): a named colour as one opaque pixel of this photo's planes."""
     own = photo.from_srgb(np.array([[parse_colour(name)]], np.uint8))[0, 0]
@@ -38,17 +42,16 @@ def paint_letters(
     flat: np.ndarray,
     *,
     angle: float | None,
-    zoom: float = 1,
     allowed: np.ndarray | bool = True,
 ) -> NewLetters:
     """Give (h, w) uint8 strokes a finish, over a window of the repaired photo."""
     line = Line.measure(strokes, window[1].start, window[0].start, angle).cropped() if strokes.max() > 127 else None
     if line is None or line.box.height < SMALLEST:
-        raise UserError("The text would be too small to read there. Shorten it, or give it more room.")
+        raise too_small()
     reach, effects = max(2, REACH * line.height), finish.effects
     margin = min(reach, effects.width + 2 * np.hypot(*effects.offset or (0, 0))) + 12  # a large window is mostly bare
     near = line.box.moved(-window[1].start, -window[0].start).grown(margin, margin).window(strokes.shape)
     ground = to_planes(compose(photo, repairs, placed_in(near, window)))
-    rgba = paint_between(ground, finish.apply(ground, strokes[near], flat[near], zoom), finish.cover(strokes[near]))
+    rgba = paint_between(ground, finish.apply(ground, strokes[near], flat[near]), finish.cover(strokes[near]))
     rgba[..., 3] *= np.broadcast_to(allowed, strokes.shape)[near]
     return NewLetters(Layer.of(placed_in(near, window), rgba, strokes[near], reach), (line,))

@@ -104,12 +104,12 @@ def _extent(pixels: np.ndarray) -> np.ndarray:
     return np.array(sides).T
 
 
-def typeset(text: str, font: Font, spacing: Spacing | None = None, slant: float = 0) -> TypesetText:
+def typeset(text: str, font: Font, spacing: Spacing | None = None, slant: float = 0, language: str = "") -> TypesetText:
     """Lines are centred on each other. Columns hang from one height, from right to left."""
     spacing, lines = spacing or Spacing(), text.split("\n")
     if len(lines) == 1:
-        return TypesetText(text, shape(text, font, spacing)[0], spacing.stacked, slant)
-    shaped = [shape(line, font, spacing, language_of(text)) for line in lines]
+        return TypesetText(text, shape(text, font, spacing, language)[0], spacing.stacked, slant)
+    shaped = [shape(line, font, spacing, language or language_of(text)) for line in lines]
     tops, bottoms = np.array([TypesetText(text, glyphs, spacing.stacked).bounds[:, 1] for glyphs, _ in shaped]).T
     step = max(LEADING, float((bottoms[:-1] - tops[1:]).max()) + CLEARANCE)
     placed = []

@@ -2,26 +2,39 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import cast
 
+import cv2
 import numpy as np
 
 from fontclipstyler_core.imaging.photo import Photo
-from fontclipstyler_core.lettering.box import Box
+from fontclipstyler_core.lettering.arc import Arc
 from fontclipstyler_core.lettering.lines import Lettering, Line
 from fontclipstyler_core.models import ocr
 
 HEIGHT = 48  # the recogniser's own
 MARGIN = 0.15
 MAX_WIDTH = 4800
-LEGIBLE = 0.6  # below this confidence the line is in a script that the recogniser lacks, or is no text
+# The recogniser is as confident of a few letters that it sees in a foreign script as of a whole line of its own. So a
+# reading's confidence is lowered by the share of the ink that it passes over.
+LEGIBLE = 0.6  # below this there is no text, or none in a script that the recogniser has
+SURE = 0.85  # and below this the text is a guess, which is not shown as what the line says
+CLEAR = 0.93  # above this no second opinion is asked for
+TURNING_COST = 0.08  # most lines are the right way up, and most words on their side read downwards
+LETTER_REACH = 0.75  # line heights from a character's middle, within which ink counts as read
+SKIM = 0.5  # the share of its width at which a line is skimmed
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     text: str  # empty for a line that cannot be read
-    box: Box  # the line's, turned the way it reads
+    box: Arc  # the line's course, turned the way it reads
     places: np.ndarray  # each character's middle, in pixels along the box from its centre
     confidence: float
+
+    @property
+    def sure_text(self) -> str:
+        return self.text if self.confidence >= SURE else ""
 
 
 @cache
@@ -38,21 +51,41 @@ def _forms() -> tuple[np.ndarray, np.ndarray]:
 
 def read_lines(photo: Photo, lettering: Lettering) -> list[str]:
     """What each line says, or "" where it cannot be read. The recogniser knows Latin, Japanese and Chinese."""
-    return [read_line(photo, line).text for line in lettering.lines]
+    return [read_line(photo, line).sure_text for line in lettering.lines]
 
 
 def read_line(photo: Photo, line: Line) -> Reading:
-    turns = (0, np.pi) if line.box.vertical else (0,)  # words on their side may read upwards
-    readings = [_read(photo.seen, replace(line.box, angle=line.box.angle - turn)) for turn in turns]
-    best = max(readings, key=lambda reading: reading.confidence + 0.05 * (reading is readings[0]))
-    return best if best.confidence >= LEGIBLE else Reading("", line.box, np.zeros(0), best.confidence)
+    course = Arc.of(line)
+    ink = course.local(np.argwhere(line.strokes > 127)[::7, ::-1] + (line.left, line.top))[:, 0]
+
+    def read(pixels: np.ndarray, box: Arc, direction: int = 1) -> Reading:
+        reading = _read(pixels, box)
+        nearest = np.abs(direction * ink[:, None] - reading.places).min(1, initial=np.inf)
+        return replace(reading, confidence=reading.confidence * float(np.mean(nearest < LETTER_REACH * box.height)))
+
+    best = read(photo.seen, course)
+    if best.confidence < CLEAR:  # the strokes alone are easier on a busy ground
+        bare = cv2.cvtColor(255 - np.pad(line.strokes, 2), cv2.COLOR_GRAY2RGB)
+        second = replace(read(bare, cast(Arc, course.moved(2 - line.left, 2 - line.top))), box=course)
+        best = second if second.confidence > best.confidence + TURNING_COST else best
+    if best.confidence < 1 - TURNING_COST:
+        turned = read(photo.seen, course.turned_over(), -1)
+        best = turned if turned.confidence > max(best.confidence + TURNING_COST, CLEAR) else best
+    return best if best.confidence >= LEGIBLE else Reading("", course, np.zeros(0), best.confidence)
 
 
-def _read(pixels: np.ndarray, box: Box) -> Reading:
+def skim_line(photo: Photo, line: Line) -> str:
+    """Roughly what a line says, in a third of the time."""
+    return _read(photo.seen, Arc.of(line), SKIM).text
+
+
+def _read(pixels: np.ndarray, box: Arc, squeeze: float = 1) -> Reading:
     outer = box.grown(2 * MARGIN * box.height, MARGIN * box.height)
     scale = min(HEIGHT / outer.height, MAX_WIDTH / outer.length)
     width = max(HEIGHT, round(outer.length * scale / 8) * 8)
     strip = box.straightened(pixels, scale, (HEIGHT, width))
+    if squeeze < 1:
+        strip = cv2.resize(strip, (max(HEIGHT, round(width * squeeze / 8) * 8), HEIGHT), interpolation=cv2.INTER_AREA)
     chances = ocr.chances_of_characters(strip)
     labels = chances.argmax(1)
     simplified, unsimplified = _forms()

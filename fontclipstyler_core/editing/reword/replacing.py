@@ -1,97 +1,97 @@
-"""Reword a photo's text in its own look: study the old letters, and set the new words in its place."""
+"""Reword one line in its own look: lay the new text out in its place, and print what has changed."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from fontclipstyler_core.editing.erase.erasing import Erasure
-from fontclipstyler_core.editing.finish import Finish, without_outline
-from fontclipstyler_core.editing.letters import NewLetters, colour_planes, paint_letters
+from fontclipstyler_core.editing.letters import too_small
+from fontclipstyler_core.editing.reword.composing import (
+    Compositor,
+    Sort,
+    Type,
+    bounds_of,
+    is_kin,
+    set_plainly,
+    stays_stacked,
+)
 from fontclipstyler_core.editing.reword.free_space import MAX_GROWTH, find_room, fit, kept_to
-from fontclipstyler_core.editing.reword.selection import Rewording
-from fontclipstyler_core.fonts.font import Font
-from fontclipstyler_core.fonts.matching.search import Match, flat_to_ink, match_line, upright
-from fontclipstyler_core.fonts.matching.warp import sample
-from fontclipstyler_core.fonts.shaping import ALPHABETS, SEPARATE, SQUARE, Spacing, scripts_in
-from fontclipstyler_core.fonts.typesetting import TypesetText, typeset
-from fontclipstyler_core.imaging.compositing import Repair, compose, to_planes
+from fontclipstyler_core.editing.reword.justifying import justified
+from fontclipstyler_core.editing.reword.printing import Impression, impressions, inked, line_of, print_row
+from fontclipstyler_core.editing.reword.ruling import Rule
+from fontclipstyler_core.editing.reword.study import Letter, Study
+from fontclipstyler_core.imaging.compositing import Layer, Repair, compose, to_planes
+from fontclipstyler_core.imaging.filters import distance_from, swept
 from fontclipstyler_core.imaging.photo import Photo
-from fontclipstyler_core.imaging.windows import Bounds, Window
+from fontclipstyler_core.imaging.windows import Window, intersection, relative_to, whole_window, window_of
+from fontclipstyler_core.lettering.blocks import COLOUR, ink_colour
 from fontclipstyler_core.lettering.lines import Line, draw_lines
 
 WORD_GAP = 1.2  # letter heights: text that is level with a line and nearer than this is the rest of it
+# New text is refused if it must shrink below this many pixels to the em, or to this share of the old text's size.
+SMALLEST_EM, SMALLEST_SHARE = 8, 0.2
+
+
+@dataclass(frozen=True)
+class Job:
+    text: str
+    picked: tuple[bool, ...]  # for each character, whether it is among the words that were asked for
+    colour: str | None
+    within: tuple[int, int, int, int] | None  # a box to stay inside
+    reprinted: bool  # whether picked letters are printed again even where they stand, as a new colour or a look needs
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What lies around the old text."""
+
+    repairs: tuple[Repair, ...]
+    obstacles: tuple[Line, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """One row of new text in its place."""
+
+    job: Job
+    rule: Rule
+    sorts: tuple[Sort, ...]
+    band: np.ndarray  # the ems that the old line's top and foot have come to
+    zoom: float  # its height over the one that it would have with room to spare
+    squeeze: float  # and the same of its length
+
+
+@dataclass(frozen=True, eq=False)
+class Reworded:
+    layers: tuple[Layer, ...] = ()  # of the words that were asked for
+    lines: tuple[Line, ...] = ()  # their strokes, printed or not
+    rest_layers: tuple[Layer, ...] = ()  # the same of the words beside them
+    rest: tuple[Line, ...] = ()
+    unmoved: tuple[Line, ...] = ()  # the old letters that are left as they are in the photo
+
+    @classmethod
+    def together(cls, rows: Sequence["Reworded"]) -> "Reworded":
+        return cls(*(sum(parts, ()) for parts in zip(*(vars(row).values() for row in rows), strict=True)))
 
 
 def rewording_window(old: Line, size: tuple[int, int]) -> Window:
     """All that new text in this line's place may take, in a photo of this size."""
-    return old.box.grown((MAX_GROWTH + 1) * old.height + old.box.length / 4, old.height + 4).window(size[::-1])
+    along = (MAX_GROWTH + 1) * old.height + old.box.length / 4
+    return old.box.grown(along, along if old.box.height > 1.5 * old.height else old.height + 4).window(size[::-1])
 
 
-def study(photo: Photo, erased: Erasure, change: Rewording) -> tuple[Match, Finish]:
-    """How the erased letters were set, and how they were painted."""
-    window = erased.repair.window
-    before, after = to_planes(photo.cropped(window)), to_planes(compose(photo, [erased.repair], window))
-    strokes = without_outline(before, erased.strokes, erased.effects.softness)
-    inner = Line.measure(strokes, window[1].start, window[0].start, change.line.box.angle).cropped()
-    match = match_line(inner, change.old, change.new)
-    return match, Finish.measure(erased, before, after, strokes, match.warp.flat(window), np.divide(*match.warp.extent))
-
-
-def reword_line(
-    photo: Photo,
-    repairs: Sequence[Repair],
-    change: Rewording,
-    look: tuple[Match, Finish],
-    obstacles: Sequence[Line],
-    anchor: int,
-    *,
-    font: Font | None,
-    colour: str | None,
-    within: Bounds | None,
-) -> NewLetters:
-    """The new text in the look that `study` found, clear of other text and inside any box."""
-    (match, finish), old = look, change.line
-    extent, window = match.warp.extent, rewording_window(old, photo.size)
-    flat, allowed = match.warp.flat(window), draw_lines(obstacles, window) <= 127
-    in_box = np.ones_like(allowed)
-    if within:
-        (rows, columns), (left, top, right, bottom) = np.ogrid[window], within
-        in_box = (rows >= top) & (rows < bottom) & (columns >= left) & (columns < right)
-    room = find_room(to_planes(compose(photo, repairs, window)), ~allowed, flat, extent)
-    text, bounds = _set(match, change.new, font)
-    well_inside = cv2.erode(in_box.view(np.uint8), None, borderValue=(0,)).view(bool)  # type: ignore[call-overload]
-    for _ in range(2):  # a slanted room's corners may leave the box where no letter does
-        placed = fit(bounds, room, anchor)
-        sizes = (placed[1] - placed[0]) / 2
-        own = (flat - placed.mean(0).astype(np.float32)) / sizes.astype(np.float32)
-        ink = text.draw(float(np.max(extent * sizes / text.extent)) * (1.5 if old.height < 150 else 1))
-        letters = sample(ink.pixels, flat_to_ink(ink, text.bounds), own)
-        if letters[~well_inside].max() <= 127:
-            break
-        room = kept_to(room, flat, in_box)
-    allowed &= in_box
-    letters *= allowed
-    zoom = min(1, sizes[1] / (bounds[1, 1] - bounds[0, 1]) * 2)
-    flat[..., 1] = own[..., 1]  # a gradient spans the new letters; the light stays where it was
-    finish = finish.recoloured(colour_planes(colour, photo)) if colour else finish
-    return paint_letters(photo, repairs, window, letters, finish, flat, angle=old.box.angle, zoom=zoom, allowed=allowed)
-
-
-def _set(match: Match, text: str, font: Font | None) -> tuple[TypesetText, np.ndarray]:
-    """The new text, and the flat bounds that it would have at the old text's size."""
-    old, new = scripts_in(match.text) or {"Latn"}, scripts_in(text) or {"Latn"}
-    alike = bool(match.text) and not font and any(old | new <= kin for kin in (ALPHABETS, SQUARE, old))
-    stacked = match.spacing.stacked and new <= SEPARATE or match.warp.box.vertical and new <= SQUARE
-    alike = alike and stacked == match.spacing.stacked and "\n" not in text
-    spacing = match.spacing if alike else Spacing(max(match.spacing.tracking, 0) / 2, stacked=stacked)
-    typeset_text = typeset(text, font, spacing) if font else upright(text, match.font, spacing)
-    old_size = match.bounds[1] - match.bounds[0]
-    if alike:  # on the same baseline, at the same size
-        return typeset_text, (typeset_text.bounds - match.bounds.mean(0)) * 2 / old_size
-    zoom = old_size[1] / max(typeset_text.extent[1], 0.7)
-    half = typeset_text.extent * zoom / old_size / (match.stretch**0.5, 1)
-    return typeset_text, np.array([-half, half])
+def likely_donors(photo: Photo, line: Line, others: Sequence[Line]) -> list[Line]:
+    """The lines that may be in this one's design, by their weight and colour, from the nearest."""
+    weight, colour = line.stroke_width / line.height, ink_colour(photo, line)
+    alike = [
+        other
+        for other in others
+        if 0.65 < other.stroke_width / other.height / weight < 1.55
+        and 0.7 < other.height / line.height < 2.5
+        and np.abs(ink_colour(photo, other) - colour).max() < 2 * COLOUR
+    ]
+    return sorted(alike, key=lambda other: np.hypot(other.box.x - line.box.x, other.box.y - line.box.y))
 
 
 def anchor_of(line: Line, others: Sequence[Line]) -> int:
@@ -108,3 +108,141 @@ def anchor_of(line: Line, others: Sequence[Line]) -> int:
     near = across < 2.5 * line.height
     flush_starts, flush_ends = (near & (np.abs(offset) < 0.2 * line.height) for offset in (starts + half, ends - half))
     return int(np.sign(flush_ends.sum() - flush_starts.sum()))
+
+
+def can_compose(studies: Sequence[Study], job: Job, *, stacked: bool) -> bool:
+    """Whether the new text can be made letter by letter after the old."""
+    old = " ".join(study.cut.text for study in studies)
+    lettered = all(study.letters and study.cut.stacked == stacked for study in studies)
+    return lettered and (is_kin(old, job.text) or not all(job.picked))
+
+
+def lay_out_row(
+    photo: Photo,
+    setting: Setting,
+    line: Line,
+    type_: Type,
+    job: Job,
+    anchor: int,
+    furigana: Sequence[tuple[Line, Erasure]],
+) -> Layout:
+    """The new text along the old line, clear of other text and inside any box."""
+    (study,), window = type_.studies, rewording_window(line, photo.size)
+    rule, stacked = study.rule, stays_stacked(study, job.text)
+    anchor *= 1 if np.cos(study.cut.course.angle - line.box.angle) > 0 else -1
+    flat = rule.warp.flat(window)
+    ground, taken = to_planes(compose(photo, setting.repairs, window)), draw_lines(setting.obstacles, window) > 127
+    room = find_room(ground, taken, flat, rule.warp.extent)
+    if "\n" not in job.text and can_compose([study], job, stacked=stacked):
+        row = Compositor(type_, job.text, job.picked).row(0, len(job.text))
+        sorts, band = justified(row, rule.bounds[:, 0], rule.from_flat(room)[:, 0], anchor), rule.bounds[:, 1]
+        sorts += _companions(sorts, study, furigana)
+    else:
+        sorts, job = [_in_the_old_place(type_, job.text, anchor, stacked)], replace(job, picked=(True,) * len(job.text))
+        band = sorts[0].bounds[:, 1]
+    natural = bounds_of(sorts)
+    if any(sort.is_kept for sort in sorts):  # a new tail or accent is no reason to move them all
+        room[:, 1] = -np.inf, np.inf
+    allowed = np.zeros(flat.shape[:2], bool)
+    if inside := intersection(window_of(job.within, photo.size) if job.within else window, window):
+        allowed[relative_to(inside, window)] = True
+    for attempt in range(2):  # a slanted room's corners may leave the box where no letter does
+        placed = rule.from_flat(fit(rule.to_flat(natural), room + [[-1e-4], [1e-4]], anchor))
+        zoom = np.ptp(placed, axis=0) / np.ptp(natural, axis=0)
+        shift = placed[0] - natural[0] * zoom
+        fitted = [sort.moved(zoom, shift) for sort in sorts]
+        if attempt or not job.within or not (inked(impressions(fitted, rule), window)[~allowed] > 127).any():
+            break
+        room = kept_to(room.clip(-4, 4), flat, allowed)
+    return Layout(job, rule, tuple(fitted), band * zoom[1] + shift[1], float(zoom[1]), float(zoom[0]))
+
+
+def _in_the_old_place(type_: Type, text: str, anchor: int, stacked: bool) -> Sort:
+    """Text that is all from a font: on the old baseline if it can be, and else as tall as the old ink."""
+    study, sort = type_.studies[0], set_plainly(type_, text, stacked=stacked)
+    old, match = study.rule.bounds, study.match
+    if type_.font or "\n" in text or not match.text or not is_kin(match.text, text) or stacked != match.spacing.stacked:
+        zoom = np.ptp(old[:, 1]) / max(np.ptp(sort.bounds[:, 1]), 0.7) / np.array([study.rule.stretch**0.5, 1])
+        sort = sort.moved(zoom, old.mean(0) - sort.bounds.mean(0) * zoom)
+    return sort.moved(1, (float(np.interp(anchor, (-1, 1), old[:, 0] - sort.bounds[:, 0])), 0))
+
+
+def _companions(sorts: Sequence[Sort], study: Study, furigana: Sequence[tuple[Line, Erasure]]) -> list[Sort]:
+    """Furigana, and marks that were not read. Each goes with the letters beside it, as long as those stay together."""
+    letters = [letter for letter in study.letters if letter.character]
+    marks = [
+        (
+            mark,
+            [own for own in letters if own.index <= mark.index][-1:]
+            + [own for own in letters if own.index > mark.index][:1],
+        )
+        for mark in study.letters
+        if not mark.character
+    ]
+    for line, erasure in furigana:
+        bounds = study.rule.around(np.argwhere(line.strokes > 127)[:, ::-1] + (line.left, line.top))
+        under = [own for own in letters if own.bounds[0, 0] < bounds[1, 0] and own.bounds[1, 0] > bounds[0, 0]]
+        frame = study.rule.frames(bounds[None])[0]
+        marks += [
+            (replace(own, character="", strokes=line, bounds=bounds, frame=frame, finish=None), under)
+            for own in under[:1]
+        ]
+    kept = {sort.source: sort for sort in sorts if sort.is_kept}
+    companions = []
+    for mark, hosts in marks:
+        shifts = [kept[host].bounds[0] - host.bounds[0] for host in hosts if host in kept]
+        if len(shifts) == len(hosts) and np.ptp(shifts, axis=0).max() < 0.1:
+            host = kept[hosts[0]]
+            is_outside = len(hosts) == 1 and mark.finish and host not in (sorts[0], sorts[-1])
+            companions += [] if is_outside else [replace(host, source=mark, bounds=mark.bounds + shifts[0])]
+    return companions
+
+
+def printed(photo: Photo, setting: Setting, layout: Layout) -> Reworded:
+    """Letters that have not moved are left as they are."""
+    job, rule = layout.job, layout.rule
+    if layout.zoom < SMALLEST_SHARE or layout.zoom < 0.8 and layout.zoom * rule.em < SMALLEST_EM:
+        raise too_small()
+    every = impressions(layout.sorts, rule)
+    unmoved = [each for each in every if _is_unmoved(each) and not (job.reprinted and job.picked[each.sort.start])]
+    left = tuple(each.sort.source.strokes for each in unmoved if isinstance(each.sort.source, Letter))
+    within = window_of(job.within, photo.size) if job.within else whole_window(photo.size)
+    parts: list[tuple[Layer, ...] | tuple[Line, ...]] = []
+    for is_picked in (True, False):
+        own = [each for each in every if job.picked[each.sort.start] == is_picked]
+        new = [each for each in own if each not in unmoved]
+        layer = new and print_row(
+            photo,
+            setting.repairs,
+            new,
+            rule,
+            layout.band,
+            layout.zoom,
+            colour=job.colour if is_picked else None,
+            obstacles=(*setting.obstacles, *left),
+            within=within,
+        )
+        line = line_of(own, within, rule.warp.box.angle)
+        if is_picked and own and not line:
+            raise too_small()
+        parts += [(layer,) if layer else (), (line,) if line else ()]
+    return Reworded(*parts, left)  # type: ignore[arg-type, call-arg]
+
+
+def _is_unmoved(impression: Impression) -> bool:
+    return impression.sort.is_kept and np.array_equal(impression.matrix, np.eye(2, 3))
+
+
+def sparing(photo: Photo, erasure: Erasure, unmoved: Sequence[Line]) -> Erasure:
+    """The erasure of a line, less these letters of it and all that lies nearer to them than to the others."""
+    if not unmoved:
+        return erasure
+    repair, effects = erasure.repair, erasure.effects
+    kept = draw_lines(unmoved, repair.window)
+    going = erasure.strokes * (distance_from(kept > 127) > effects.outline + 1.5 + 2 * effects.softness)
+    going = np.where(distance_from(going > 127) < distance_from(kept > 127), erasure.strokes, 0).astype(np.uint8)
+    if going.max() <= 127:
+        return replace(erasure, repair=replace(repair, where=np.zeros_like(repair.where)))
+    to_going, to_kept = (distance_from(swept(each, *effects.offset or (0, 0)) > 127) for each in (going, kept))
+    where = repair.where & ((to_going < to_kept) | (going > 127)) & (kept <= 127)
+    return replace(erasure, repair=replace(repair, where=where).limited(photo, going, effects.reach, 1))

@@ -1,125 +1,96 @@
 """Which strokes are to be reworded: those that spell some words, those in a box, or a whole line."""
 
-import os
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 
 import cv2
 import numpy as np
 import regex
 
-from fontclipstyler_core.errors import UserError
+from fontclipstyler_core.editing.reword.differences import compare
 from fontclipstyler_core.fonts.line_breaking import share_out
-from fontclipstyler_core.fonts.shaping import UNSPACED
-from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.imaging.windows import Window
+from fontclipstyler_core.lettering.blocks import furigana_in
 from fontclipstyler_core.lettering.lines import Line
-from fontclipstyler_core.lettering.recognition import Reading, read_line
 
 SMALL_PRINT = 0.7  # of the height of a block's main line
-# Where words are not spaced, each character is one.
-WORD = regex.compile(rf"[{UNSPACED}ー]|[^\s{UNSPACED}ー]+|\s")
-
-
-@dataclass(frozen=True, eq=False)
-class Rewording:
-    line: Line  # only the strokes that go
-    old: str  # what they say; empty if that is not known
-    new: str  # empty if they are only erased
+MOSTLY = 0.6  # of a text's letters: with this many unchanged, it is a correction
+Span = tuple[int, int]  # of characters
 
 
 def rows_for(lines: Sequence[Line], text: str) -> list[str]:
-    """A row of a block's text for each of its lines. A text with another number of rows is shared out among them."""
-    rows = text.split("\n")
+    """A row of a block's text for each of its lines. A text with another number of rows is shared out among them.
+
+    Furigana have no row of their own.
+    """
+    rows, small = text.split("\n"), furigana_in(lines)
+    main = [line for line in lines if line not in small]
     if len(rows) == len(lines):
         return rows
-    if len(lines) == 1:
-        return [text.strip()]
-    # Small print beside a title is no place for the title's words.
-    tallest = max(lines, key=lambda line: line.prominence).height
-    main = [line for line in lines if line.height > SMALL_PRINT * tallest]
-    shares = share_out(" ".join(text.split()), [line.box.length / line.height for line in main])
-    rows_by_line = dict(zip(main, shares, strict=True))
+    if len(rows) != len(main) == 1:
+        rows = [text.strip()]
+    elif len(rows) != len(main):
+        # Small print beside a title is no place for the title's words.
+        tallest = max(main, key=lambda line: line.prominence).height
+        main = [line for line in main if line.height > SMALL_PRINT * tallest]
+        rows = share_out(" ".join(text.split()), [line.box.length / line.height for line in main])
+    rows_by_line = dict(zip(main, rows, strict=True))
     return [rows_by_line.get(line, "") for line in lines]
 
 
-def rewording_of(line: Line, reading: Reading, new: str, old: str | None, keep_same_words: bool) -> Rewording | None:
-    """What must change for a line to say `new`, if anything. `old` is what it really says, where it is misread."""
-    if keep_same_words and new == (reading.text if old is None else old):
+def broken_like(old_rows: Sequence[str], text: str) -> list[str] | None:
+    """A corrected paragraph with its rows ending where the old ones did, or None if it is no mere correction."""
+    differences, ends = compare("\n".join(old_rows), text), list(accumulate(len(row) + 1 for row in old_rows))
+    if len(differences.kept) < MOSTLY * len("".join(text.split())) or not differences.models:
         return None
-    if keep_same_words and new and old is None:
-        return _differing_words(line, reading, new)
-    return Rewording(replace(line, box=reading.box), reading.text if old is None else old, new)
+    rows = {index: bisect_right(ends, model) for index, model in sorted(differences.models.items())}
+    starts = [next((index for index in rows if rows[index] >= row), len(text)) for row in range(len(old_rows))]
+    return [" ".join(text[start:end].split()) for start, end in pairwise([*starts, len(text)])]
 
 
-def _differing_words(line: Line, reading: Reading, new: str) -> Rewording:
-    """Only the words that differ from what the line says, so that the others stay exactly as they are."""
-    before, after = WORD.findall(reading.text), WORD.findall(new)
-    most = min(len(before), len(after)) - 1
-    head = min(len(os.path.commonprefix([before, after])), most)
-    tail = min(len(os.path.commonprefix([before[::-1], after[::-1]])), most - head)
-    start, end = len("".join(before[:head])), len(reading.text) - len("".join(before[len(before) - tail :]))
-    old_part, new_part = reading.text[start:end].strip(), "".join(after[head : len(after) - tail]).strip()
-    # A word of a very different length would be squeezed, or leave a hole: the line is then set again.
-    if not old_part or "\n" in new or not 0.5 <= len(new_part) / len(old_part) <= 1.5:
-        return Rewording(replace(line, box=reading.box), reading.text, new)
-    return _part(line, reading, start, end, new_part)
-
-
-def occurrences(photo: Photo, lines: Sequence[Line], old: str, new: str) -> list[Rewording]:
-    """Every place that says `old`, by the strictest reading that finds one."""
-    readings = {line: read_line(photo, line) for line in lines}
-    for pattern in _patterns(_folded("".join(old.split()))) if old.strip() else ():
-        found = []
-        for line, reading in readings.items():
-            for place in regex.finditer(pattern, _folded(reading.text), regex.IGNORECASE | regex.FULLCASE):
-                head, tail = (reading.text[slice(*place.span(k))] for k in (1, 2))
-                found.append(_part(line, reading, *place.span(), head + new + tail))
-        if found:
-            return found
-    read = ", ".join(f"“{reading.text}”" for reading in readings.values() if reading.text) or "nothing that can be read"
-    raise UserError(f"“{old}” was not found. The photo says: {read}. Use those words, or choose a box or a line.")
-
-
-def _patterns(old: str) -> Iterator[str]:
-    """Whole words; the same whatever their punctuation; part of a word. Two groups hold the rest of that word."""
-    letter = r"[\p{Latin}\p{Cyrillic}\p{Greek}\d]"
-    before, after = rf"(?<!{letter}|\d[.,:])()", rf"()(?!{letter}|[.,:]\d)"
-    before, after = (edge if regex.match(letter, end) else "()" for edge, end in ((before, old[0]), (after, old[-1])))
+def patterns_for(old: str) -> Iterator[regex.Pattern[str]]:
+    """From the strictest: whole words; the same whatever their punctuation; part of a word."""
+    if not (old := _folded("".join(old.split()))):
+        return
+    letter, flags = r"[\p{Latin}\p{Cyrillic}\p{Greek}\d]", regex.IGNORECASE | regex.FULLCASE
+    before, after = rf"(?<!{letter}|\d[.,:])", rf"(?!{letter}|[.,:]\d)"
+    before, after = (edge if regex.match(letter, end) else "" for edge, end in ((before, old[0]), (after, old[-1])))
     exact = r"\s*".join(map(regex.escape, regex.findall("(?i)ss|.", old)))  # together, so as to match ß
-    yield before + exact + after
+    yield regex.compile(before + exact + after, flags)
     if letters := list(filter(str.isalnum, old)):
         marks = [r"[^\w\s]*" * (not end.isalnum()) for end in (old[0], old[-1])]
-        yield before + marks[0] + r"(?:(?<!\d)[\W_]*|[\W_]*(?!\d)|\s*)".join(letters) + marks[1] + after
-    yield f"({letter}*?){exact}({letter}*)"
+        between = r"(?:(?<!\d)[\W_]*|[\W_]*(?!\d)|\s*)"
+        yield regex.compile(before + marks[0] + between.join(letters) + marks[1] + after, flags)
+    yield regex.compile(exact, flags)
+
+
+def may_say(skimmed: str, old: str) -> bool:
+    """Whether a rough reading has the start or the end of some words, give or take a letter."""
+    text, old = ("".join(filter(str.isalnum, _folded(each))).casefold() for each in (skimmed, old))
+    ends = {old[:6], old[-6:]}
+    return any(regex.search(f"(?:{regex.escape(end)}){{e<={1 if len(end) > 3 else 0}}}", text) for end in ends)
+
+
+def substituted(text: str, pattern: regex.Pattern[str], new: str) -> tuple[str, tuple[Span, ...]]:
+    """A block's rows with `new` wherever the pattern is found, and the spans that it then has.
+
+    Where the old words ran over several rows, the new ones are shared out among those.
+    """
+    result, spans, done = "", [], 0
+    for found in pattern.finditer(_folded(text)):
+        lengths = [len(part) for part in found[0].split("\n")]
+        words = "\n".join(share_out(" ".join(new.split()), lengths)) if len(lengths) > 1 else new
+        result += text[done : found.start()]
+        spans.append((len(result), len(result) + len(words)))
+        result, done = result + words, found.end()
+    return result + text[done:], tuple(spans)
 
 
 def _folded(text: str) -> str:
     """In plain widths, with each character still in its place."""
     return "".join(unicodedata.normalize("NFKC", character)[0] for character in text)
-
-
-def _part(line: Line, reading: Reading, start: int, end: int, new: str) -> Rewording:
-    line = replace(line, box=reading.box)
-    along = _whole_strokes(line)[..., 0]
-    inked = np.sort(along[line.strokes > 127])
-    letters = [k for k, character in enumerate(reading.text) if character.strip()]
-
-    def gap_before(index: int) -> float:
-        earlier, later = [k for k in letters if k < index], [k for k in letters if k >= index]
-        if not earlier or not later:
-            return np.inf if earlier else -np.inf
-        low, high = reading.places[earlier[-1]], reading.places[later[0]]
-        between = np.concatenate([[low], inked[(inked > low) & (inked < high)], [high]])
-        middles = (between[1:] + between[:-1]) / 2
-        return float(middles[(np.diff(between) - 0.05 * np.abs(middles - (low + high) / 2)).argmax()])
-
-    chosen = (along > gap_before(start)) & (along < gap_before(end))
-    part, _ = _split(line, chosen)
-    if part is None:
-        return Rewording(line, reading.text, reading.text[:start] + new + reading.text[end:])
-    return Rewording(part, reading.text[start:end].strip(), new)
 
 
 def split_by_window(lines: Sequence[Line], window: Window) -> tuple[list[Line], list[Line]]:

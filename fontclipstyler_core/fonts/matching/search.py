@@ -1,7 +1,7 @@
 """Find the font, weight and spacing that redraw a line most nearly, by setting its own text in each."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import lru_cache
 
 import cv2
@@ -12,6 +12,7 @@ from fontclipstyler_core.fonts.font import STEM_PER_WEIGHT, Font
 from fontclipstyler_core.fonts.matching.warp import BENDS, Warp, from_envelopes, refined, sample, terms
 from fontclipstyler_core.fonts.shaping import ALPHABETS, SEPARATE, SQUARE, Spacing, scripts_in
 from fontclipstyler_core.fonts.typesetting import Ink, TypesetText, typeset
+from fontclipstyler_core.lettering.arc import Arc
 from fontclipstyler_core.lettering.lines import Line
 from fontclipstyler_core.lettering.strokes import slant_of
 
@@ -41,9 +42,9 @@ class Match:
         return float(along / across)
 
 
-def upright(text: str, font: Font, spacing: Spacing) -> TypesetText:
+def upright(text: str, font: Font, spacing: Spacing, language: str = "") -> TypesetText:
     """Set without the font's own slant, since the warp holds the line's."""
-    return typeset(text, font, spacing, -_own_slant(font.face))
+    return typeset(text, font, spacing, -_own_slant(font.face), language)
 
 
 @lru_cache(maxsize=256)
@@ -59,11 +60,16 @@ def flat_to_ink(ink: Ink, bounds: np.ndarray) -> np.ndarray:
     )
 
 
-def match_line(line: Line, text: str, new_text: str, fonts: list[Font] | None = None) -> Match:
-    """`text` is what the line says, or empty. By default the fonts tried are those that can set the new text too."""
+def match_line(
+    line: Line, text: str, new_text: str, fonts: list[Font] | None = None, least: float = BELIEVABLE
+) -> Match:
+    """`text` is what the line says, or empty. By default the fonts tried are those that can set the new text too.
+
+    With a likeness under `least`, the line is matched by its size and weight alone.
+    """
     target = _Target(line)
     best = target.search(text, fonts or _candidates(text, new_text)) if text else None
-    return best if best and best.likeness > BELIEVABLE else target.by_size(new_text)
+    return best if best and best.likeness > least else target.by_size(new_text)
 
 
 def _candidates(text: str, new_text: str) -> list[Font]:
@@ -82,7 +88,8 @@ class _Target:
     """A line's strokes, straightened and small."""
 
     def __init__(self, line: Line) -> None:
-        self.line, box = line, line.box
+        self.line = line
+        self.box = box = line.box if isinstance(line.box, Arc) else Arc(*astuple(line.box))
         self.scale = min(HEIGHT / line.height, (PIXELS / box.area) ** 0.5)
         shape = round(box.height * self.scale) + 12, round(box.length * self.scale) + 12
         local = box.moved(3 - line.left, 3 - line.top)
@@ -98,7 +105,7 @@ class _Target:
         self.running = np.cumsum(self.ink.sum(0) + 0.3)
 
     def by_size(self, new_text: str) -> Match:
-        box, stretches = self.line.box, round(self.line.box.length / self.line.height / 1.5) + 1
+        box, stretches = self.box, round(self.line.box.length / self.line.height / 1.5) + 1
         level, *_, bent = from_envelopes(box, self.points, 0 if box.vertical else self.slant, None, stretches)
         warp = bent if box.height > 1.25 * self.line.height else level
         bounds = np.array([[0, -0.4], [0.8 * np.divide(*warp.extent), 0.4]])
@@ -127,7 +134,7 @@ class _Target:
                 np.dstack([columns, rows]) * 1.0, cv2.invertAffineTransform(flat_to_ink(ink, typeset_text.bounds))
             )
             stretches = int(np.clip(len(text), 1, min(12, len(rows))))
-            for warp in from_envelopes(self.line.box, self.points, self.slant * (not stacked), model[0], stretches):
+            for warp in from_envelopes(self.box, self.points, self.slant * (not stacked), model[0], stretches):
                 yield self._aligned(
                     self._roughly(Match(font, Spacing(stacked=stacked), warp, text, typeset_text.bounds))
                 )

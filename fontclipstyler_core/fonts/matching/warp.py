@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from fontclipstyler_core.imaging.windows import Window
-from fontclipstyler_core.lettering.box import Box
+from fontclipstyler_core.lettering.arc import Arc
 
 BENDS = slice(3, 6)  # the terms that an affine map lacks
 CELL = 4  # pixels between the points at which a warp is worked out
@@ -16,16 +16,36 @@ CELL = 4  # pixels between the points at which a warp is worked out
 class Warp:
     """From the photo to the flat line, whose ink fills -1 to 1 along it and across it."""
 
-    box: Box
+    box: Arc
     weights: np.ndarray  # (6, 2), on the terms of `terms`
 
     def flat(self, window: Window) -> np.ndarray:
         """(h, w, 2) float32, for each pixel of a window of the photo."""
         y, x = (np.arange(side.start - CELL, side.stop + 2 * CELL, CELL) + (CELL - 1) / 2 for side in window)
-        local = self.box.local(np.dstack(np.meshgrid(x, y))) / (self.box.length / 2, self.box.height / 2)
-        coarse = (terms(local[..., 0], local[..., 1]) @ self.weights).astype(np.float32)
+        coarse = self.flattened(np.dstack(np.meshgrid(x, y))).astype(np.float32)
         height, width = (side.stop - side.start for side in window)
         return cv2.resize(coarse, None, fx=CELL, fy=CELL)[CELL : CELL + height, CELL : CELL + width]
+
+    def flattened(self, points: np.ndarray) -> np.ndarray:
+        """(..., 2) flat coordinates for points of the photo."""
+        return self._from_box(self.box.local(points) / (self.box.length / 2, self.box.height / 2))
+
+    def placed(self, flat: np.ndarray) -> np.ndarray:
+        """The reverse of `flattened`, by Newton's method."""
+        local = (flat - self.weights[0]) @ np.linalg.pinv(self.weights[1:3])
+        for _ in range(5 if self.weights[BENDS].any() else 0):
+            here = self._from_box(local)
+            slopes = np.stack([(self._from_box(local + step) - here) * 1e3 for step in np.eye(2) * 1e-3], -1)
+            local = local + np.linalg.solve(slopes + 1e-9 * np.eye(2), (flat - here)[..., None])[..., 0].clip(-2, 2)
+        return self.box.placed(local * (self.box.length / 2, self.box.height / 2))
+
+    def _from_box(self, local: np.ndarray) -> np.ndarray:
+        return terms(local[..., 0], local[..., 1]) @ self.weights
+
+    @property
+    def lean(self) -> float:
+        """Of the letters' stems, in pixels to the right for each one up."""
+        return float(self.weights[2, 0] / self.weights[1, 0] * self.box.length / self.box.height)
 
     @property
     def extent(self) -> np.ndarray:
@@ -48,7 +68,7 @@ def sample(plane: np.ndarray, matrix: np.ndarray, flat: np.ndarray) -> np.ndarra
     return cv2.remap(plane, cv2.transform(flat, matrix), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
 
 
-def from_envelopes(box: Box, points: np.ndarray, slant: float, model: np.ndarray | None, stretches: int) -> list[Warp]:
+def from_envelopes(box: Arc, points: np.ndarray, slant: float, model: np.ndarray | None, stretches: int) -> list[Warp]:
     """Guesses: a level line; one whose top and foot follow the ink's; and, if that curves, one whose letters fan out.
 
     points: (N, 2) of the ink, from -1 to 1 in the box. model: the same for a flat copy of the text, if it is known.

@@ -1,0 +1,199 @@
+"""Make up a row of new text from the photo's own letters, and from a font where the photo has none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+import regex
+
+from fontclipstyler_core.editing.finish import Finish
+from fontclipstyler_core.editing.reword.differences import compare
+from fontclipstyler_core.editing.reword.study import Letter, Study
+from fontclipstyler_core.fonts.font import Font
+from fontclipstyler_core.fonts.matching.search import upright
+from fontclipstyler_core.fonts.shaping import ALPHABETS, SEPARATE, SQUARE, UNSPACED, Spacing, language_of, scripts_in
+from fontclipstyler_core.fonts.typesetting import TypesetText, typeset
+
+# A character, or as much as is in a script that must be shaped as a whole.
+_SHAPED = rf"[^\p{{Latin}}\p{{Cyrillic}}\p{{Greek}}\p{{Hangul}}\p{{Common}}\p{{Inherited}}{UNSPACED}]"
+UNIT = regex.compile(rf"{_SHAPED}(?:.*{_SHAPED})?\p{{M}}*|(?!\s)\X")
+LARGEST_COPY = 1.3  # a letter that is enlarged more than this looks soft
+
+
+@dataclass(frozen=True, eq=False)
+class Sort:
+    """One piece of type, as a compositor calls it: a letter of the photo, or some glyphs of a font."""
+
+    source: Letter | TypesetText
+    bounds: np.ndarray  # (2, 2): where its ink goes, in ems
+    finish: Finish
+    start: int = 0  # in the new text
+    is_kept: bool = False  # whether it is the very letter that the old text had here
+
+    def moved(self, zoom: np.ndarray | tuple[float, float] | float, shift: np.ndarray | tuple[float, float]) -> "Sort":
+        return replace(self, bounds=self.bounds * zoom + shift)
+
+
+@dataclass(frozen=True)
+class Type:
+    """What new text is made with."""
+
+    studies: tuple[Study, ...]  # of the lines that it replaces
+    spares: tuple[Letter, ...] = ()  # of the same design, in other lines
+    font: Font | None = None  # in place of the one that was matched
+    own_letters: bool = True  # whether those of the photo may be used
+
+
+def bounds_of(sorts: Sequence[Sort]) -> np.ndarray:
+    corners = np.vstack([sort.bounds for sort in sorts])
+    return np.array([corners.min(0), corners.max(0)])
+
+
+def is_kin(old: str, new: str) -> bool:
+    """Whether the two texts are in scripts that share a size and a baseline."""
+    before, after = scripts_in(old), scripts_in(new)
+    return any((before or {"Latn"}) | after <= kin for kin in (ALPHABETS, SQUARE, before)) or bool(before & after)
+
+
+def stays_stacked(study: Study, text: str) -> bool:
+    """Whether this text, in the line's place, is a column of upright letters."""
+    scripts, cut = scripts_in(text), study.cut
+    if cut.course.vertical and scripts and scripts <= SQUARE:
+        return True
+    was_stacked = cut.stacked if study.letters else study.match.spacing.stacked
+    return was_stacked and scripts <= SEPARATE and (is_kin(cut.text, text) and bool(cut.text) or len(text) < 4)
+
+
+def set_plainly(type_: Type, text: str, *, stacked: bool) -> Sort:
+    """All in a font, at the size of the old text's."""
+    study = type_.studies[0]
+    match = study.match
+    spacing = Spacing(float(np.clip(match.spacing.tracking / 2, 0, 0.1)), stacked=stacked)
+    if match.text and not type_.font and is_kin(match.text, text) and stacked == match.spacing.stacked:
+        spacing = match.spacing
+    glyphs = typeset(text, type_.font, spacing) if type_.font else upright(text, match.font, spacing)
+    return Sort(glyphs, glyphs.bounds, study.finish)
+
+
+class Compositor:
+    """Sets one new text after the pattern of some old lines, all of which have letters."""
+
+    def __init__(self, type_: Type, text: str, picked: Sequence[bool]) -> None:
+        """A font of the user's own goes on the characters that are `picked`."""
+        self.type, self.text, self.picked = type_, text, picked
+        self.match, self.spacing = type_.studies[0].match, Spacing(stacked=type_.studies[0].cut.stacked)
+        self.old: dict[int, Letter] = {}  # by their indices in the old lines, one after another
+        old_text = ""
+        for study in type_.studies:
+            self.old |= {len(old_text) + letter.index: letter for letter in study.letters if letter.character}
+            old_text += study.cut.text + " "
+        self.differences = compare(old_text, text)
+        self.letters, self.language = list(self.old.values()), language_of(text)
+        self.following = {first: second for first, second in pairwise(self.letters) if first.cut is second.cut}
+        self.tracking, self.word_space = self._usual_gaps()
+
+    def row(self, start: int, end: int) -> list[Sort]:
+        """A part of the text, from an x of 0."""
+        sorts: list[Sort] = []
+        previous = None
+        for unit in UNIT.finditer(self.text, start, end):
+            sort, model = self._sort(unit[0], unit.start())
+            x = 0.0
+            if previous:
+                spaces = self.text[previous.end() : unit.start()]
+                x = sorts[-1].bounds[1, 0] + self._gap(sorts[-1], sort, previous[0], spaces, unit[0], model)
+            sorts.append(sort.moved(1, (x - sort.bounds[0, 0], 0)))
+            previous = unit
+        return sorts
+
+    def _sort(self, unit: str, index: int) -> tuple[Sort, Letter]:
+        model = self.old[self.differences.models[index]]
+        finish, font = model.finish, self.type.font if self.picked[index] else None
+        assert finish
+        usable = not font and (self.type.own_letters or not self.picked[index])
+        kept = self.old.get(self.differences.kept.get(index, -1))
+        if kept and usable and len(unit) == 1 and self._stays_in_its_run(kept, model):
+            return Sort(kept, kept.bounds, kept.finish or finish, index, is_kept=True), kept
+        if usable and (spare := self._spare(unit, model)):
+            bounds = (spare.bounds - (0, spare.baseline)) * model.size / spare.size + (0, model.baseline)
+            return Sort(spare, bounds, finish, index), model
+        glyphs = self._glyphs(unit, font)
+        if font:  # with capitals as tall as the old ones
+            zoom = self._glyphs("H").extent[1] / max(self._glyphs("H", font).extent[1], 0.3)
+            return Sort(glyphs, glyphs.bounds * zoom * model.size + (0, model.baseline), finish, index), model
+        return Sort(glyphs, self._like_its_neighbours(glyphs.bounds, model), finish, index), model
+
+    def _stays_in_its_run(self, kept: Letter, model: Letter) -> bool:
+        """A digit that goes from the cents to the units must grow."""
+        return not kept.character.isdigit() or abs(np.log(kept.size / model.size)) < 0.2
+
+    def _spare(self, character: str, model: Letter) -> Letter | None:
+        def enlargement(letter: Letter) -> float:
+            return (
+                np.hypot(*model.frame[2])
+                / np.ptp(model.bounds[:, 1])
+                * model.size
+                / (np.hypot(*letter.frame[2]) / np.ptp(letter.bounds[:, 1]) * letter.size)
+            )
+
+        spares = [
+            letter
+            for letter in (*self.letters, *self.type.spares)
+            if letter.character == character and letter.is_sound and 0.45 < enlargement(letter) < LARGEST_COPY
+        ]
+        return min(
+            spares,
+            key=lambda letter: (letter.finish is not model.finish, round(abs(np.log(enlargement(letter))), 1)),
+            default=None,
+        )
+
+    def _glyphs(self, text: str, font: Font | None = None) -> TypesetText:
+        if font:
+            return typeset(text, font, self.spacing, language=self.language)
+        return upright(text, self.match.font, self.spacing, self.language)
+
+    def _like_its_neighbours(self, glyph: np.ndarray, model: Letter) -> np.ndarray:
+        """A glyph's bounds, with its top and its foot where the old letters near it have theirs."""
+        run = [own for own in self.letters if own.cut is model.cut and abs(np.log(own.size / model.size)) < 0.05]
+        drawn = np.array([letter.glyph[:, 1] for letter in run])
+        seen = np.array([(letter.bounds[:, 1] - letter.baseline) / letter.size for letter in run])
+        nearness = np.array([letter.is_sound / (1 + abs(letter.number - model.number) / 4) for letter in run])
+        weights = nearness[:, None] * np.exp(-(((drawn - glyph[:, 1]) / 0.05) ** 2))
+        bounds = glyph.copy()
+        if np.ptp(glyph[:, 1]) > 0.3:
+            bounds[:, 1] += (weights * (seen - drawn).clip(-0.12, 0.12)).sum(0) / (weights.sum(0) + 0.15)
+        return bounds * model.size + (0, model.baseline)
+
+    def _font_gap(self, first: str, spaces: str, second: str, font: Font | None = None) -> float:
+        whole, *parts = (self._glyphs(text, font).extent[0] for text in (first + spaces + second, first, second))
+        return float(whole - sum(parts))
+
+    def _usual_gaps(self) -> tuple[float, float]:
+        """By how many ems the old letters, and the old words, are farther apart than the font sets them."""
+        extras: tuple[list[float], list[float]] = [], []
+        for first, second in list(self.following.items())[:40]:
+            spaces = first.cut.text[first.index + 1 : second.index]
+            gap = (second.bounds[0, 0] - first.bounds[1, 0]) / min(first.size, second.size)
+            extras[bool(spaces)].append(gap - self._font_gap(first.character, spaces, second.character))
+        tracking = float(np.median(extras[0])) if extras[0] else 0.0
+        return tracking, float(np.clip(np.median(extras[1]), -0.15, 2 * abs(tracking) + 0.3)) if extras[1] else 2 * max(
+            tracking, 0
+        )
+
+    def _gap(self, before: Sort, sort: Sort, first: str, spaces: str, second: str, model: Letter) -> float:
+        font = self.type.font if self.picked[sort.start] and self.picked[before.start] else None
+        size = min(model.size, self.old[self.differences.models[before.start]].size)
+        plain = self._font_gap(first, spaces, second, font)
+        extra = self.word_space if spaces else self.tracking
+        # Old letters may be set tighter than the font's could be without running together.
+        wanted = max(plain + extra * (not font), min(plain, 0.02)) * size
+        left, right = (
+            each.source if each.is_kept and isinstance(each.source, Letter) else None for each in (before, sort)
+        )
+        if left and right and self.following.get(left) is right:
+            old = float(right.bounds[0, 0] - left.bounds[1, 0])
+            # The recogniser drops spaces, and adds them, so a space has changed only if the gap shows it.
+            if bool(spaces) == (right.index > left.index + 1) or abs(old - wanted) < 0.14 or spaces and old > wanted:
+                return old
+        return wanted

@@ -1,0 +1,143 @@
+"""What a line of the photo is made of: its font, its rule, and each of its letters with its paint."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fontclipstyler_core.editing.erase.erasing import Erasure
+from fontclipstyler_core.editing.finish import Finish
+from fontclipstyler_core.editing.reword.cutting import SOUND, CutLine
+from fontclipstyler_core.editing.reword.ruling import Rule, rule_line
+from fontclipstyler_core.fonts.library import default_font
+from fontclipstyler_core.fonts.matching.search import BELIEVABLE, Match, match_line
+from fontclipstyler_core.imaging.compositing import Repair, compose, to_planes
+from fontclipstyler_core.imaging.filters import signed_distance
+from fontclipstyler_core.imaging.photo import Photo
+from fontclipstyler_core.imaging.windows import relative_to
+from fontclipstyler_core.lettering.lines import Line, draw_lines
+
+SAMPLE = 14  # letters are enough to tell a font by, and more would each be seen less sharply
+LEAST_LIKENESS = 0.45  # a line whose letters are less like their characters than this does not say what was read
+OTHER_PAINT, MOST_PAINTS = 50, 8  # of 255
+
+
+@dataclass(frozen=True, eq=False)
+class Letter:
+    """One of the photo's own."""
+
+    character: str  # empty for a mark that the text does not account for
+    index: int  # in its line's text; for a mark, that of the letter before it, or -1
+    cut: CutLine
+    number: int  # of its piece
+    strokes: Line  # only its window and its strokes are its own
+    bounds: np.ndarray  # (2, 2), in its line's ems
+    frame: np.ndarray  # (3, 2): where those lie in the photo
+    glyph: np.ndarray  # (2, 2): the bounds of its character in the font
+    place: float  # of its middle along the flat line, from -1 to 1
+    size: float  # of its run, which is 1 on the rule
+    baseline: float
+    finish: Finish | None = None  # these two are known once its line is erased
+    ground: Repair | None = None
+
+    @property
+    def is_sound(self) -> bool:
+        return self.cut.pieces[self.number].is_sound
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    cut: CutLine
+    match: Match
+    rule: Rule
+    finish: Finish  # that most of its letters have
+    letters: tuple[Letter, ...]  # none if they cannot be told apart
+
+
+def has_letters(cut: CutLine) -> bool:
+    return cut.likeness > LEAST_LIKENESS
+
+
+def design_of(photo: Photo, cut: CutLine, characters: str) -> Match:
+    """The font of a line, among those that have these characters too. It is told by a stretch of one size."""
+    if not has_letters(cut):
+        return match_line(cut.line, cut.text, characters)
+    runs = rule_line(cut, default_font()).runs
+    changes = np.flatnonzero(np.abs(np.diff(runs, axis=0)).max(1) > 0.1) + 1
+    stretch = max(np.split(np.arange(len(runs)), changes), key=lambda own: (runs[own, 0] ** 2).sum())[:SAMPLE]
+    first, last = (cut.letters[k][1] for k in stretch[[0, -1]])
+    owners = cut.owners(cut.line.window)
+    strokes = cut.line.strokes * ((owners >= cut.pieces.index(first)) & (owners <= cut.pieces.index(last)))
+    if first.index is None or last.index is None or np.count_nonzero(strokes > 127) < 8:
+        return match_line(cut.line, cut.text, characters)
+    box = cut.course.holding(np.argwhere(strokes > 127)[:, ::-1] + (cut.line.left, cut.line.top))
+    part = replace(cut.line, box=box, strokes=strokes, height=min(cut.line.height, box.height))
+    # Letters that are plainly what was read are best served by the nearest font, however far off that is.
+    least = -np.inf if cut.likeness > SOUND else BELIEVABLE
+    return match_line(part, cut.text[first.index : last.index + 1], characters, least=least)
+
+
+def letters_of(cut: CutLine, match: Match) -> tuple[Rule, list[Letter]]:
+    """For a line that `has_letters`, in the ems of the match's font."""
+    ruling, owners = rule_line(cut, match.font, match.warp.lean), cut.owners(cut.line.window)
+    bounds = np.array([ruling.rule.around(piece.outline) for piece in cut.pieces])
+    frames, letters, index, row = ruling.rule.frames(bounds), [], -1, -1
+    for number, piece in enumerate(cut.pieces):
+        if piece.index is not None:
+            index, row = piece.index, row + 1
+        character = "" if piece.index is None else cut.text[index]
+        strokes = replace(cut.line, strokes=cut.line.strokes * (owners == number)).cropped()
+        place = float(ruling.rule.to_flat(bounds[number]).mean(0)[0])
+        measures = bounds[number], frames[number], ruling.glyphs[max(row, 0)], place, *ruling.runs[max(row, 0)]
+        letters.append(Letter(character, index, cut, number, strokes, *measures))
+    return ruling.rule, letters
+
+
+def spare_letters(photo: Photo, cut: CutLine, match: Match) -> list[Letter]:
+    """Those of another line in the same design, to copy."""
+    return letters_of(cut, match)[1] if has_letters(cut) else []
+
+
+def study_line(photo: Photo, erased: Erasure, cut: CutLine, match: Match) -> Study:
+    """`match` is the design of this line, or of one like it."""
+    window = erased.repair.window
+    before, after = to_planes(photo.cropped(window)), to_planes(compose(photo, [erased.repair], window))
+    rule, letters = letters_of(cut, match) if has_letters(cut) else (Rule(match.warp, match.bounds), [])
+    strokes, flat, length = draw_lines([cut.line], window), rule.warp.flat(window), np.divide(*rule.warp.extent)
+    paints = _paints(letters, before, after, erased)
+    if not paints.any():
+        finishes = [Finish.measure(erased, before, after, strokes, flat, length)]
+    else:
+        zones, finishes = paints[cut.owners(window)], []
+        for zone in (zones == paint for paint in range(paints.max() + 1)):
+            own, seen = replace(erased, strokes=erased.strokes * zone), np.where(zone[..., None], before, after)
+            finishes.append(Finish.measure(own, seen, after, strokes * zone, flat, length))
+    painted = [
+        replace(letter, finish=finishes[paint], ground=erased.repair)
+        for letter, paint in zip(letters, paints, strict=True)
+    ]
+    return Study(cut, match, rule, finishes[np.bincount(paints, minlength=1).argmax()], tuple(painted))
+
+
+def _paints(letters: list[Letter], before: np.ndarray, after: np.ndarray, erased: Erasure) -> np.ndarray:
+    """A number for each letter's colour. Light changes little from one letter to the next, and paint changes at once."""
+    paints, latest = np.zeros(len(letters), int), list[np.ndarray]()
+    for k, letter in enumerate(letters):
+        paints[k] = paints[max(k - 1, 0)]
+        if not letter.character.isalnum() and np.ptp(letter.bounds[:, 1]) < 0.4 or letter.strokes.strokes.sum() < 2550:
+            continue
+        depth = signed_distance(np.pad(letter.strokes.strokes, 1))[1:-1, 1:-1]
+        if depth.max() <= 0:
+            continue
+        core, window = depth >= np.median(depth[depth > 0]), relative_to(letter.strokes.window, erased.repair.window)
+        colour, ground = (np.median(planes[window][core], 0) for planes in (before, after))
+        # A thin stroke is its paint mixed with the ground.
+        shares = [
+            np.clip((colour - ground) @ (c - ground) / (np.square(c - ground).sum() + 1), 0.7, 1.4) for c in latest
+        ]
+        apart = [
+            np.linalg.norm(colour - ground - share * (c - ground)) for c, share in zip(latest, shares, strict=True)
+        ]
+        if apart and apart[paints[k]] > OTHER_PAINT:
+            paints[k] = np.argmin(apart) if min(apart) < OTHER_PAINT or len(latest) == MOST_PAINTS else len(latest)
+        latest[paints[k] : paints[k] + 1] = [colour]
+    return paints
