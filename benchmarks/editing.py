@@ -1,25 +1,32 @@
 """How well text is erased and reworded, on real words and on synthetic pairs.
 
-python -m benchmarks.editing --words DIR --backgrounds DIR
+python -m benchmarks.editing --words DIR --page --backgrounds DIR
 """
 
 import argparse
+import dataclasses
 import time
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import cv2
 import numpy as np
-from skimage.color import rgb2lab
 
 from benchmarks.judges import Bounds, crop, overlap, reads
 from benchmarks.scenes import textured_pair
 from benchmarks.sheets import save_sheet
 from benchmarks.words import Labelled, labelled_photos
-from fontclipstyler_core import Edit, Lettering, UserError, erase, find_lettering, replace
+from fontclipstyler_core import Edit, Lettering, Photo, UserError, erase, find_lettering, open_font, render, replace
+from fontclipstyler_core.document.blocks import Reword
+from fontclipstyler_core.document.replacing import replacing
+from fontclipstyler_core.fonts.typesetting import typeset
 from training.surfaces import load_backgrounds
 
 NEW_WORDS = ("Bay", "Open", "Hotel", "Garden", "Library", "Entrance", "Breakfast", "University", "Photography")
+PROSE = "the of and river market would people before under morning station letter house green walked between a to in"
+PARTS = ("tune", "report")
 SHOWN = 30
 
 
@@ -29,9 +36,16 @@ def another_word(old: str) -> str:
     return word.upper() if old.isupper() else word.lower() if old.islower() else word
 
 
-def real_words(folder: Path, every: int) -> Iterator[tuple[Labelled, Lettering, Bounds, str]]:
+def with_last_letter_changed(old: str) -> str:
+    last = max(k for k, character in enumerate(old) if character.isalnum())
+    choices = "58" if old[last].isdigit() else "SD" if old[last].isupper() else "sd"
+    return old[:last] + choices[old[last] == choices[0]] + old[last + 1 :]
+
+
+def real_words(folder: Path, part: str, every: int) -> Iterator[tuple[Labelled, Lettering, Bounds, str]]:
+    """Photos go to the two parts in turn."""
     number = 0
-    for labelled in labelled_photos(folder):
+    for labelled in islice(labelled_photos(folder), PARTS.index(part), None, len(PARTS)):
         chosen = labelled.counted[-number % every :: every]
         number += len(labelled.counted)
         lettering = find_lettering(labelled.photo) if chosen else Lettering(labelled.photo.size, ())
@@ -48,40 +62,75 @@ def bounds_of(edit: Edit) -> Bounds:
     return left, top, left + width, top + height
 
 
-def fill_colour(pixels: np.ndarray, mask: np.ndarray) -> np.ndarray:
-    """The median CIELAB colour of the deeper half of the strokes."""
-    depth = cv2.distanceTransform((mask > 127).view(np.uint8), cv2.DIST_L2, 3)
-    return np.median(rgb2lab(pixels[depth >= max(1, np.median(depth[depth > 0]))]), 0)
+def strokes_in(before: Photo, after: Photo, box: Bounds) -> list[np.ndarray]:
+    """By Otsu's threshold in the box of each. The ink is the side that the old box's border has less of."""
+    greys = (cv2.cvtColor(crop(photo.seen, box, 0), cv2.COLOR_RGB2GRAY) for photo in (before, after))
+    old, new = (cv2.threshold(grey, 0, 255, cv2.THRESH_OTSU)[1] for grey in greys)
+    is_light = np.concatenate([old[0], old[-1], old[:, 0], old[:, -1]]).mean() < 127
+    return [old, new] if is_light else [255 - old, 255 - new]
 
 
-def measure_words(folder: Path, every: int, out: Path) -> None:
+def first_half_overlap(old: np.ndarray, new: np.ndarray) -> float:
+    """At the best sideways shift."""
+    half = old.shape[1] // 2
+    padded = np.pad(new, ((0, 0), (half, 0)))
+    return max(overlap(padded[:, shift : shift + half], old[:, :half]) for shift in range(2 * half))
+
+
+def retyped(photo: Photo, lettering: Lettering, text: str, box: Bounds) -> Photo:
+    """With none of the photo's own letters."""
+    document = replacing(photo, lettering, text, box=box)
+    block = document.blocks[-1]
+    assert isinstance(block.fate, Reword)
+    return render(document.with_fate(block.number, dataclasses.replace(block.fate, keep_same_words=False))).picture
+
+
+def measure_words(folder: Path, part: str, every: int, out: Path) -> None:
+    """A word that is refused scores nothing."""
     rows, times, cells, erased = [], [], [], {}
-    for labelled, lettering, box, text in real_words(folder, every):
+    for labelled, lettering, box, text in real_words(folder, part, every):
         photo, new = labelled.photo, another_word(text)
         if labelled.name not in erased:
             erased = {labelled.name: erase(photo, lettering) if lettering.lines else photo}
-        bare = erased[labelled.name].seen
-        try:
+        left, pictures = reads(erased[labelled.name].seen, box, text), [photo] * 4
+        read, kept, likeness = False, 0.0, 0.0
+        with suppress(UserError):
             started = time.perf_counter()
             edit = replace(photo, lettering, new, box=widened(box))
             times.append(time.perf_counter() - started)
-            same = replace(photo, lettering, text, box=widened(box))
-        except UserError:
-            rows.append((False, 0.0, 100.0, reads(bare, box, text)))
-            continue
-        old = lettering.mask * (Lettering(photo.size, same.lettering.left_out).mask <= 127)
-        before, after = (fill_colour(*pair) for pair in ((photo.seen, old), (same.picture.seen, same.lettering.mask)))
-        read, likeness = reads(edit.picture.seen, bounds_of(edit), new), overlap(same.lettering.mask, old)
-        rows.append((read, likeness, float(np.linalg.norm(before - after)), reads(bare, box, text)))
-        views = [crop(pixels, box, 0.5) for pixels in (photo.seen, bare, same.picture.seen, edit.picture.seen)]
-        cells.append((np.hstack(views), f"{labelled.name} {text}: IoU {likeness:.2f}" + ", not read" * (not read)))
-    read, likeness, colour, left = np.array(rows).T
-    print(f"of {len(rows)} words: the new word is read in {read.mean():.1%}; the erased one in {left.mean():.1%}")
-    print(f"retyped as itself: median stroke IoU {np.median(likeness):.3f}, median ΔE {np.nanmedian(colour):.1f}")
+            read, pictures[3] = reads(edit.picture.seen, bounds_of(edit), new), edit.picture
+        with suppress(UserError):
+            pictures[1] = replace(photo, lettering, with_last_letter_changed(text), box=widened(box)).picture
+            kept = first_half_overlap(*strokes_in(photo, pictures[1], box))
+        with suppress(UserError):
+            pictures[2] = retyped(photo, lettering, text, widened(box))
+            likeness = overlap(*strokes_in(photo, pictures[2], box))
+        rows.append((read, kept, likeness, left))
+        caption = f"{labelled.name} {text}: IoU {kept:.2f} and {likeness:.2f}" + ", not read" * (not read)
+        cells.append((np.hstack([crop(picture.seen, box, 0.5) for picture in pictures]), caption))
+    reading, keeping, retyping, leaving = np.array(rows).T
+    print(f"of {len(rows)} words: the new word is read in {reading.mean():.1%}; the erased one in {leaving.mean():.1%}")
+    print(f"one letter changed: median IoU of the first half {np.median(keeping):.3f}, mean {keeping.mean():.3f}")
+    print(f"retyped with none of its own letters: median IoU {np.median(retyping):.3f}, mean {retyping.mean():.3f}")
     print(f"one replacement: median {np.median(times):.2f} s, longest {max(times):.2f} s")
     save_sheet(cells[:: max(1, len(cells) // SHOWN)][:SHOWN], out / "editing-words.png", 2, (900, 90))
-    worst = sorted(cells, key=lambda cell: ("not read" not in cell[1], cell[1].split("IoU")[1]))
+    worst = [cells[k] for k in np.argsort(reading + keeping + retyping)]
     save_sheet(worst[:20], out / "editing-worst.png", 2, (900, 90))
+
+
+def measure_page(out: Path) -> None:
+    """One word of a page of 60 lines, given its mask."""
+    words, mask = np.random.default_rng(0), np.zeros((2200, 1300), np.uint8)
+    for row in range(60):
+        text = " ".join("Tuesday" if (row, k) == (41, 5) else words.choice(PROSE.split()) for k in range(13))
+        ink = typeset(text, open_font("PT Serif")).draw(24)
+        mask[60 + 35 * row + ink.top :, 80:][: len(ink.pixels), : ink.pixels.shape[1]] |= ink.pixels
+    photo, lettering = Photo(np.dstack([255 - mask] * 3)), Lettering.from_mask(mask)
+    replace(photo, lettering.select([1]), "warm")
+    started = time.perf_counter()
+    edit = replace(photo, lettering, "Thursday", find="Tuesday")
+    print(f"one word on a page of {len(lettering.lines)} lines: {time.perf_counter() - started:.2f} s")
+    save_sheet([(each.seen[1400:1600], "") for each in (photo, edit.picture)], out / "editing-page.png", 1, (1300, 200))
 
 
 def measure_pairs(folder: Path, count: int, out: Path) -> None:
@@ -108,13 +157,17 @@ def measure_pairs(folder: Path, count: int, out: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--words", type=Path, help="real photos with word boxes")
+    parser.add_argument("--part", choices=PARTS, default="report", help="every other photo is for tuning")
+    parser.add_argument("--page", action="store_true", help="time one word of a full page")
     parser.add_argument("--every", type=int, default=1, help="take every Nth word")
     parser.add_argument("--backgrounds", type=Path, help="photos without text, for the pairs")
     parser.add_argument("--pairs", type=int, default=40)
     parser.add_argument("--out", type=Path, default=Path("out"))
     options = parser.parse_args()
     if options.words:
-        measure_words(options.words, options.every, options.out)
+        measure_words(options.words, options.part, options.every, options.out)
+    if options.page:
+        measure_page(options.out)
     if options.backgrounds:
         measure_pairs(options.backgrounds, options.pairs, options.out)
 

@@ -33,7 +33,8 @@ def replacing(
     font: Font | None = None,
 ) -> Document:
     """A document in which `text` takes the place of the words `find`, of what is in `box`, or of the largest line."""
-    fate = Reword(require_text(text, font), font)
+    text = require_text(text, font)
+    fate = Reword(text, font, picked=((0, len(text)),))
     if find is not None and box is not None:
         raise UserError("Give the words to find or a box, not both.")
     if find is not None and reads is not None:

@@ -87,7 +87,7 @@ class TypesetText:
     def bounds(self) -> np.ndarray:
         """(2, 2): the ink's first and last x and y, in ems. All zeros if there is none."""
         ink = self.draw(64)
-        return (_extent(ink.pixels) + (ink.left, ink.top)) / ink.size if ink.pixels.max() > 16 else np.zeros((2, 2))
+        return (ink_extent(ink.pixels) + (ink.left, ink.top)) / ink.size if ink.pixels.max() > 16 else np.zeros((2, 2))
 
     @property
     def extent(self) -> np.ndarray:
@@ -95,8 +95,8 @@ class TypesetText:
         return self.bounds[1] - self.bounds[0]
 
 
-def _extent(pixels: np.ndarray) -> np.ndarray:
-    """To a fraction of a pixel, from the coverage of the outermost ones."""
+def ink_extent(pixels: np.ndarray) -> np.ndarray:
+    """(2, 2): the first and last x and y of uint8 ink, to a fraction of a pixel, from the coverage of the outermost ones."""
     sides = []
     for profile in (pixels.max(0), pixels.max(1)):
         first, last = np.flatnonzero(profile > 16)[[0, -1]]

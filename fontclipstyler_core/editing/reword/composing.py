@@ -1,5 +1,6 @@
 """Make up a row of new text from the photo's own letters, and from a font where the photo has none."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -18,6 +19,7 @@ from fontclipstyler_core.fonts.typesetting import TypesetText, typeset
 # A character, or as much as is in a script that must be shaped as a whole.
 _SHAPED = rf"[^\p{{Latin}}\p{{Cyrillic}}\p{{Greek}}\p{{Hangul}}\p{{Common}}\p{{Inherited}}{UNSPACED}]"
 UNIT = regex.compile(rf"{_SHAPED}(?:.*{_SHAPED})?\p{{M}}*|(?!\s)\X")
+MOST_PAIRS, WIDEST_KERN = 40, 0.15  # of old letters whose gaps are learned from; ems
 LARGEST_COPY = 1.3  # a letter that is enlarged more than this looks soft
 
 
@@ -91,7 +93,7 @@ class Compositor:
         self.differences = compare(old_text, text)
         self.letters, self.language = list(self.old.values()), language_of(text)
         self.following = {first: second for first, second in pairwise(self.letters) if first.cut is second.cut}
-        self.tracking, self.word_space = self._usual_gaps()
+        self._old_gaps()
 
     def row(self, start: int, end: int) -> list[Sort]:
         """A part of the text, from an x of 0."""
@@ -122,7 +124,7 @@ class Compositor:
         if font:  # with capitals as tall as the old ones
             zoom = self._glyphs("H").extent[1] / max(self._glyphs("H", font).extent[1], 0.3)
             return Sort(glyphs, glyphs.bounds * zoom * model.size + (0, model.baseline), finish, index), model
-        return Sort(glyphs, self._like_its_neighbours(glyphs.bounds, model), finish, index), model
+        return Sort(glyphs, self._like_its_neighbours(unit, glyphs.bounds, model), finish, index), model
 
     def _stays_in_its_run(self, kept: Letter, model: Letter) -> bool:
         """A digit that goes from the cents to the units must grow."""
@@ -153,7 +155,7 @@ class Compositor:
             return typeset(text, font, self.spacing, language=self.language)
         return upright(text, self.match.font, self.spacing, self.language)
 
-    def _like_its_neighbours(self, glyph: np.ndarray, model: Letter) -> np.ndarray:
+    def _like_its_neighbours(self, character: str, glyph: np.ndarray, model: Letter) -> np.ndarray:
         """A glyph's bounds, with its top and its foot where the old letters near it have theirs."""
         run = [own for own in self.letters if own.cut is model.cut and abs(np.log(own.size / model.size)) < 0.05]
         drawn = np.array([letter.glyph[:, 1] for letter in run])
@@ -163,31 +165,46 @@ class Compositor:
         bounds = glyph.copy()
         if np.ptp(glyph[:, 1]) > 0.3:
             bounds[:, 1] += (weights * (seen - drawn).clip(-0.12, 0.12)).sum(0) / (weights.sum(0) + 0.15)
+        # Its own character may be there, in a state that cannot be copied, and still shows how wide it should be.
+        if widths := [np.ptp(own.bounds[:, 0]) / own.size for own in run if own.character == character]:
+            bounds[1, 0] = bounds[0, 0] + np.clip(np.median(widths), *np.ptp(glyph[:, 0]) * np.array([0.8, 1.25]))
         return bounds * model.size + (0, model.baseline)
 
     def _font_gap(self, first: str, spaces: str, second: str, font: Font | None = None) -> float:
         whole, *parts = (self._glyphs(text, font).extent[0] for text in (first + spaces + second, first, second))
         return float(whole - sum(parts))
 
-    def _usual_gaps(self) -> tuple[float, float]:
-        """By how many ems the old letters, and the old words, are farther apart than the font sets them."""
-        extras: tuple[list[float], list[float]] = [], []
-        for first, second in list(self.following.items())[:40]:
+    def _old_gaps(self) -> None:
+        """Learn by how many ems the old letters are farther apart than the font sets them: in all, and on each side."""
+        extras = {}
+        for first, second in list(self.following.items())[:MOST_PAIRS]:
             spaces = first.cut.text[first.index + 1 : second.index]
             gap = (second.bounds[0, 0] - first.bounds[1, 0]) / min(first.size, second.size)
-            extras[bool(spaces)].append(gap - self._font_gap(first.character, spaces, second.character))
-        tracking = float(np.median(extras[0])) if extras[0] else 0.0
-        return tracking, float(np.clip(np.median(extras[1]), -0.15, 2 * abs(tracking) + 0.3)) if extras[1] else 2 * max(
-            tracking, 0
-        )
+            extras[first, second, bool(spaces)] = gap - self._font_gap(first.character, spaces, second.character)
+        within, between = ([extra for key, extra in extras.items() if key[2] is spaced] for spaced in (False, True))
+        self.tracking = float(np.median(within)) if within else 0.0
+        self.word_space = 2 * max(self.tracking, 0)
+        if between:
+            self.word_space = float(np.clip(np.median(between), -0.15, 2 * abs(self.tracking) + 0.3))
+        self.kerning = defaultdict[tuple[str, str], list[float]](list)  # "" stands for any character
+        for (first, second, spaced), extra in extras.items():
+            if not spaced and abs(own := extra - self.tracking) < WIDEST_KERN:
+                for pair in ((first.character, second.character), (first.character, ""), ("", second.character)):
+                    self.kerning[pair].append(own)
+
+    def _kern(self, first: str, second: str) -> float:
+        if (first, second) in self.kerning:
+            return float(np.mean(self.kerning[first, second]))
+        return sum(float(np.mean(self.kerning.get(side, [0]))) for side in ((first, ""), ("", second))) / 3
 
     def _gap(self, before: Sort, sort: Sort, first: str, spaces: str, second: str, model: Letter) -> float:
         font = self.type.font if self.picked[sort.start] and self.picked[before.start] else None
         size = min(model.size, self.old[self.differences.models[before.start]].size)
         plain = self._font_gap(first, spaces, second, font)
-        extra = self.word_space if spaces else self.tracking
+        extra = self.word_space if spaces else self.tracking + self._kern(first, second)
         # Old letters may be set tighter than the font's could be without running together.
-        wanted = max(plain + extra * (not font), min(plain, 0.02)) * size
+        wanted = (plain + extra * (not font)) * size
+        wanted = wanted if (first, second) in self.kerning else max(wanted, min(plain, 0.02) * size)
         left, right = (
             each.source if each.is_kept and isinstance(each.source, Letter) else None for each in (before, sort)
         )

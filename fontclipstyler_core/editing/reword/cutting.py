@@ -51,12 +51,19 @@ class CutLine:
     course: Arc
     text: str
     stacked: bool = False
+    slant: float = 0
     pieces: tuple[Piece, ...] = ()  # in reading order; none if the letters cannot be told apart
     nearest: np.ndarray | None = None  # for each pixel of the straightened line, the number of the nearest piece
 
     @cached_property
     def letters(self) -> list[tuple[str, Piece]]:
         return [(self.text[piece.index], piece) for piece in self.pieces if piece.index is not None]
+
+    @cached_property
+    def strokes(self) -> list[Line]:
+        """Each piece's. Only their windows and their strokes are their own."""
+        owners = self.owners(self.line.window)
+        return [replace(self.line, strokes=self.line.strokes * (owners == k)).cropped() for k in range(len(self.pieces))]
 
     @property
     def likeness(self) -> float:
@@ -151,7 +158,7 @@ def _cut(whole: CutLine, places: np.ndarray | None) -> CutLine:
             pieces.append(Piece(None, outline, np.zeros(0), 0, joined))
         else:
             pieces.append(Piece(indices[letter], outline, spans.thumbs[span], float(likeness[letter, span]), joined))
-    return replace(whole, pieces=tuple(pieces), nearest=nearest)
+    return replace(whole, slant=slant, pieces=tuple(pieces), nearest=nearest)
 
 
 def _edge_points(strip: np.ndarray) -> np.ndarray:

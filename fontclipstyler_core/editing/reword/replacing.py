@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from fontclipstyler_core.editing.erase.erasing import Erasure
@@ -146,12 +147,15 @@ def lay_out_row(
     allowed = np.zeros(flat.shape[:2], bool)
     if inside := intersection(window_of(job.within, photo.size) if job.within else window, window):
         allowed[relative_to(inside, window)] = True
+    if job.within:  # a stroke's soft edge takes a pixel more
+        allowed = cv2.erode(allowed.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
     for attempt in range(2):  # a slanted room's corners may leave the box where no letter does
         placed = rule.from_flat(fit(rule.to_flat(natural), room + [[-1e-4], [1e-4]], anchor))
         zoom = np.ptp(placed, axis=0) / np.ptp(natural, axis=0)
         shift = placed[0] - natural[0] * zoom
         fitted = [sort.moved(zoom, shift) for sort in sorts]
-        if attempt or not job.within or not (inked(impressions(fitted, rule), window)[~allowed] > 127).any():
+        new = [each for each in impressions(fitted, rule) if not _is_unmoved(each)] if job.within else []
+        if attempt or not (inked(new, window)[~allowed] > 127).any():
             break
         room = kept_to(room.clip(-4, 4), flat, allowed)
     return Layout(job, rule, tuple(fitted), band * zoom[1] + shift[1], float(zoom[1]), float(zoom[0]))

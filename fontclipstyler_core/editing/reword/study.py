@@ -2,21 +2,24 @@
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from fontclipstyler_core.editing.erase.erasing import Erasure
 from fontclipstyler_core.editing.finish import Finish
-from fontclipstyler_core.editing.reword.cutting import SOUND, CutLine
+from fontclipstyler_core.editing.reword.cutting import CutLine
 from fontclipstyler_core.editing.reword.ruling import Rule, rule_line
-from fontclipstyler_core.fonts.library import default_font
-from fontclipstyler_core.fonts.matching.search import BELIEVABLE, Match, match_line
+from fontclipstyler_core.fonts.font import Font
+from fontclipstyler_core.fonts.matching.by_letter import EM, Specimen
+from fontclipstyler_core.fonts.matching.search import Match, candidates, match_line
+from fontclipstyler_core.fonts.shaping import Spacing
 from fontclipstyler_core.imaging.compositing import Repair, compose, to_planes
-from fontclipstyler_core.imaging.filters import signed_distance
+from fontclipstyler_core.imaging.filters import blur, signed_distance
 from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.imaging.windows import relative_to
 from fontclipstyler_core.lettering.lines import Line, draw_lines
 
-SAMPLE = 14  # letters are enough to tell a font by, and more would each be seen less sharply
+SAMPLE = 10  # letters are enough to tell a font by
 LEAST_LIKENESS = 0.45  # a line whose letters are less like their characters than this does not say what was read
 OTHER_PAINT, MOST_PAINTS = 50, 8  # of 255
 
@@ -58,37 +61,52 @@ def has_letters(cut: CutLine) -> bool:
 
 
 def design_of(photo: Photo, cut: CutLine, characters: str) -> Match:
-    """The font of a line, among those that have these characters too. It is told by a stretch of one size."""
-    if not has_letters(cut):
-        return match_line(cut.line, cut.text, characters)
-    runs = rule_line(cut, default_font()).runs
-    changes = np.flatnonzero(np.abs(np.diff(runs, axis=0)).max(1) > 0.1) + 1
-    stretch = max(np.split(np.arange(len(runs)), changes), key=lambda own: (runs[own, 0] ** 2).sum())[:SAMPLE]
-    first, last = (cut.letters[k][1] for k in stretch[[0, -1]])
-    owners = cut.owners(cut.line.window)
-    strokes = cut.line.strokes * ((owners >= cut.pieces.index(first)) & (owners <= cut.pieces.index(last)))
-    if first.index is None or last.index is None or np.count_nonzero(strokes > 127) < 8:
-        return match_line(cut.line, cut.text, characters)
-    box = cut.course.holding(np.argwhere(strokes > 127)[:, ::-1] + (cut.line.left, cut.line.top))
-    part = replace(cut.line, box=box, strokes=strokes, height=min(cut.line.height, box.height))
-    # Letters that are plainly what was read are best served by the nearest font, however far off that is.
-    least = -np.inf if cut.likeness > SOUND else BELIEVABLE
-    return match_line(part, cut.text[first.index : last.index + 1], characters, least=least)
+    """The font of a line, among those that have these characters too."""
+    sound = {character for character, piece in cut.letters if piece.is_sound and character.isalnum()}
+    if not has_letters(cut) or 2 * len(sound) < len(set(filter(str.isalnum, cut.text))) or not sound:
+        return match_line(cut.line, cut.text, characters)  # joined writing is known by its whole words
+    fonts = candidates(cut.text, characters)
+
+    def best_lean(leans: set[float], font: Font) -> float:
+        return max(sorted(leans, key=abs), key=lambda lean: _specimen(cut, font, lean).weighed(font)[1])
+
+    # A word of sloping strokes, such as WAY, seems to lean when it does not.
+    lean = best_lean({0, cut.slant}, fonts[0]) if abs(cut.slant) > 0.06 else cut.slant
+    font, likeness = _specimen(cut, fonts[0], lean).best_of(fonts)
+    lean = best_lean({lean + step for step in (-0.025, 0, 0.025)}, font)
+    rule = rule_line(cut, font, lean).rule
+    return Match(font, Spacing(stacked=cut.stacked), rule.warp, cut.text, rule.bounds, likeness)
+
+
+def _specimen(cut: CutLine, font: Font, lean: float) -> Specimen:
+    """The soundest of each of its characters, upright and at one size."""
+    ruling, inks = rule_line(cut, font, lean), dict[str, np.ndarray]()
+    ranked = sorted(zip(cut.letters, ruling.runs[:, 0], strict=True), key=lambda each: -each[0][1].likeness * each[1])
+    for (character, piece), size in ranked:
+        if piece.is_sound and character.isalnum() and character not in inks and len(inks) < SAMPLE:
+            bounds, own = ruling.rule.around(piece.outline), cut.strokes[cut.pieces.index(piece)]
+            (middle, *steps), sides = ruling.rule.frames(bounds[None])[0], np.ptp(bounds, axis=0) * EM / size
+            turn, shape = np.transpose(steps) * 2 / sides.clip(1), sides.astype(int) + 8
+            matrix = np.column_stack([turn, middle - (own.left, own.top) - turn @ (shape - 1) / 2])
+            soft = blur(own.strokes, 0.3 * zoom) if (zoom := np.abs(turn).max()) > 1.5 else own.strokes
+            ink = cv2.warpAffine(soft, matrix, shape.tolist(), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+            ink = ((ink - np.float32(127.5)) * max(1, 1 / zoom) + 127.5).clip(0, 255).astype(np.uint8)
+            inks[character] = np.ascontiguousarray(np.rot90(ink, -1)) if cut.stacked else ink
+    return Specimen({character: ink for character, ink in inks.items() if ink.max() > 16} or inks)
 
 
 def letters_of(cut: CutLine, match: Match) -> tuple[Rule, list[Letter]]:
     """For a line that `has_letters`, in the ems of the match's font."""
-    ruling, owners = rule_line(cut, match.font, match.warp.lean), cut.owners(cut.line.window)
+    ruling = rule_line(cut, match.font, match.warp.lean)
     bounds = np.array([ruling.rule.around(piece.outline) for piece in cut.pieces])
     frames, letters, index, row = ruling.rule.frames(bounds), [], -1, -1
     for number, piece in enumerate(cut.pieces):
         if piece.index is not None:
             index, row = piece.index, row + 1
         character = "" if piece.index is None else cut.text[index]
-        strokes = replace(cut.line, strokes=cut.line.strokes * (owners == number)).cropped()
         place = float(ruling.rule.to_flat(bounds[number]).mean(0)[0])
         measures = bounds[number], frames[number], ruling.glyphs[max(row, 0)], place, *ruling.runs[max(row, 0)]
-        letters.append(Letter(character, index, cut, number, strokes, *measures))
+        letters.append(Letter(character, index, cut, number, cut.strokes[number], *measures))
     return ruling.rule, letters
 
 

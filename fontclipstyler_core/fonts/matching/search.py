@@ -44,11 +44,11 @@ class Match:
 
 def upright(text: str, font: Font, spacing: Spacing, language: str = "") -> TypesetText:
     """Set without the font's own slant, since the warp holds the line's."""
-    return typeset(text, font, spacing, -_own_slant(font.face), language)
+    return typeset(text, font, spacing, -own_slant(font.face), language)
 
 
 @lru_cache(maxsize=256)
-def _own_slant(face: object) -> float:
+def own_slant(face: object) -> float:
     font = Font.of(face)
     return slant_of(typeset("HlinkThump", font).draw(48).pixels) if font.has("HlinkThump") else 0.0
 
@@ -60,19 +60,15 @@ def flat_to_ink(ink: Ink, bounds: np.ndarray) -> np.ndarray:
     )
 
 
-def match_line(
-    line: Line, text: str, new_text: str, fonts: list[Font] | None = None, least: float = BELIEVABLE
-) -> Match:
-    """`text` is what the line says, or empty. By default the fonts tried are those that can set the new text too.
-
-    With a likeness under `least`, the line is matched by its size and weight alone.
-    """
+def match_line(line: Line, text: str, new_text: str, fonts: list[Font] | None = None) -> Match:
+    """`text` is what the line says, or empty. By default the fonts tried are those that can set the new text too."""
     target = _Target(line)
-    best = target.search(text, fonts or _candidates(text, new_text)) if text else None
-    return best if best and best.likeness > least else target.by_size(new_text)
+    best = target.search(text, fonts or candidates(text, new_text)) if text else None
+    return best if best and best.likeness > BELIEVABLE else target.by_size(new_text)
 
 
-def _candidates(text: str, new_text: str) -> list[Font]:
+def candidates(text: str, new_text: str) -> list[Font]:
+    """The designs that have the characters of both texts, or failing that of the old one."""
     for characters in ({*text, *new_text} - {"\n"}, {*text}):
         groups = ([font for font in group if font.has("".join(characters))] for group in library.by_design())
         fonts = next(filter(None, groups), [])
@@ -101,7 +97,7 @@ class _Target:
         self.basis = terms(along, across).astype(np.float32)
         self.points = np.dstack([along, across])[self.ink >= min(0.5, self.ink.max())]
         self.soft, self.slant = cv2.GaussianBlur(self.ink, (0, 0), 0.7), slant_of(self.ink)
-        self.traits = _traits(self.soft)
+        self.traits = traits(self.soft)
         self.running = np.cumsum(self.ink.sum(0) + 0.3)
 
     def by_size(self, new_text: str) -> Match:
@@ -169,7 +165,7 @@ class _Target:
             ((self.basis @ match.warp.weights[:, 1].astype(np.float32) + 1.2) * 9).clip(0, 22).astype(np.intp).ravel()
         )
         ours, theirs = (
-            np.array([np.bincount(rows, p.ravel(), 23) for p in planes]) for planes in (_traits(soft), self.traits)
+            np.array([np.bincount(rows, p.ravel(), 23) for p in planes]) for planes in (traits(soft), self.traits)
         )
         unlike = np.mean(np.abs(ours - theirs).sum(1) / (ours + theirs + 1e-6).sum(1))
         cramping = 0.8 * max(0, -0.02 - match.spacing.tracking)
@@ -220,7 +216,7 @@ def _likeness(match: Match) -> float:
     return match.likeness
 
 
-def _traits(ink: np.ndarray) -> list[np.ndarray]:
+def traits(ink: np.ndarray) -> list[np.ndarray]:
     """Planes whose sums along each row tell serifs, and thick strokes beside thin, wherever the letters lie."""
     level, upright = (np.abs(cv2.Sobel(ink, -1, 1 - k, k, ksize=1)) for k in (1, 0))
     thin = ink - cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
