@@ -8,7 +8,18 @@ if TYPE_CHECKING:
     from fontclipstyler_core.document.export import save_rendering
     from fontclipstyler_core.document.project import open_project, save_project
     from fontclipstyler_core.document.rendering import render
-    from fontclipstyler_core.document.shortcuts import Edit, erase, paint, paint_layer, replace, retype, stylize, write
+    from fontclipstyler_core.document.shortcuts import (
+        Edit,
+        erase,
+        paint,
+        paint_layer,
+        read_lines,
+        replace,
+        retype,
+        stylize,
+        write,
+    )
+    from fontclipstyler_core.document.texts import open_texts, read_blocks, save_texts, with_texts
     from fontclipstyler_core.document.titles import title
     from fontclipstyler_core.editing.write.placement import Placement
     from fontclipstyler_core.errors import UserError
@@ -23,7 +34,6 @@ if TYPE_CHECKING:
     from fontclipstyler_core.lettering.finding.lettering import find_lettering
     from fontclipstyler_core.lettering.finding.scribble import find_near
     from fontclipstyler_core.lettering.lines import Lettering
-    from fontclipstyler_core.lettering.recognition import read_lines
     from fontclipstyler_core.styling.animation import Animation
     from fontclipstyler_core.styling.frames import Frame
     from fontclipstyler_core.styling.own_texture import style_from_texture
@@ -41,7 +51,6 @@ _MODULES = {
     "lettering.finding.lettering": ("find_lettering",),
     "lettering.finding.scribble": ("find_near",),
     "lettering.lines": ("Lettering",),
-    "lettering.recognition": ("read_lines",),
     "fonts.font": ("Font",),
     "fonts.library": ("open_font", "font_names"),
     "fonts.transfer.run": ("transfer_font",),
@@ -56,9 +65,20 @@ _MODULES = {
     "document.document": ("Document",),
     "document.rendering": ("render",),
     "document.project": ("open_project", "save_project"),
+    "document.texts": ("read_blocks", "save_texts", "open_texts", "with_texts"),
     "document.titles": ("title",),
     "document.export": ("save_rendering",),
-    "document.shortcuts": ("Edit", "erase", "paint", "paint_layer", "replace", "retype", "stylize", "write"),
+    "document.shortcuts": (
+        "Edit",
+        "erase",
+        "paint",
+        "paint_layer",
+        "read_lines",
+        "replace",
+        "retype",
+        "stylize",
+        "write",
+    ),
 }
 __all__ = [name for names in _MODULES.values() for name in names]
 

@@ -12,6 +12,7 @@ from fontclipstyler_core.settings import DEVICE_VARIABLE
 
 MODULES = {
     "mask": "masking",
+    "read": "reading",
     "stylize": "stylizing",
     "erase": "editing",
     "replace": "editing",

@@ -12,7 +12,7 @@ from fontclipstyler_core.cli.destinations import Destinations
 from fontclipstyler_core.cli.looks import look_name, prompted_style, ready_style
 from fontclipstyler_core.cli.options import given, refuse_unused
 from fontclipstyler_core.cli.results import Results, check_transparent_name
-from fontclipstyler_core.document.blocks import Keep
+from fontclipstyler_core.document.blocks import Reword, Write
 from fontclipstyler_core.document.document import Document
 from fontclipstyler_core.document.export import save_title
 from fontclipstyler_core.document.replacing import replacing
@@ -46,6 +46,8 @@ def erase(options: Namespace) -> int:
 
 
 def replace(options: Namespace) -> int:
+    if options.texts is not None:
+        return _replace_texts(options)
     if options.find is not None:
         refuse_unused(options, ["reads"], "with --find. Use it with --box or --line")
 
@@ -55,6 +57,17 @@ def replace(options: Namespace) -> int:
         return replacing(photo, lettering, options.text, font=font, **given(options, ["find", "box", "reads"]))
 
     return _put_text(options, edit, options.mask)
+
+
+def _replace_texts(options: Namespace) -> int:
+    refuse_unused(options, ["find", "box", "line", "reads"], "with --texts")
+    blocks = core.open_texts(options.texts)
+
+    def edit(photo: Photo, font: Font | None) -> Document:
+        lettering = core.find_lettering(photo, core.open_mask(options.mask) if options.mask else None)
+        return core.with_texts(Document.of(photo, lettering), blocks, font=font)
+
+    return _put_text(options, edit, options.mask, options.texts)
 
 
 def write(options: Namespace) -> int:
@@ -96,18 +109,19 @@ def _refuse_unused_look(options: Namespace) -> None:
         refuse_unused(options, DIALS, "without --prompt, --style or --texture")
 
 
-def _put_text(options: Namespace, edit: Callable[[Photo, Font | None], Document], mask: Path | None) -> int:
+def _put_text(options: Namespace, edit: Callable[[Photo, Font | None], Document], *inputs: Path | None) -> int:
     _refuse_unused_look(options)
-    results = Results(options, Destinations([options.photo, mask, options.font, options.style, options.texture]))
+    results = Results(options, Destinations([options.photo, *inputs, options.font, options.style, options.texture]))
     font = core.open_font(options.font) if options.font is not None else None
-    require_text(options.text, font)  # before the seconds that finding the old text takes
+    if options.text is not None:
+        require_text(options.text, font)  # before the seconds that finding the old text takes
     style = ready_style(options)
     results.check_for(photo := core.open_photo(options.photo))
     document = edit(photo, font)
     if options.prompt is not None:
         style = prompted_style(options)
     if style:
-        new_text = [block.number for block in document.blocks if not isinstance(block.fate, Keep)]
+        new_text = [block.number for block in document.blocks if isinstance(block.fate, Reword | Write)]
         document = document.styled(style, new_text, name=look_name(options, options.prompt))
     results.save(document, options.photo.stem)
     return 0

@@ -76,6 +76,9 @@ def parser() -> argparse.ArgumentParser:
     _add_photo_options(mask)
     mask.add_argument("--numbered", metavar="FILE", help="also save a picture of the lines with their numbers")
 
+    read = commands.add_parser("read", help="save the blocks of text as JSON, to translate or correct")
+    _add_photos(read)
+
     stylize = commands.add_parser("stylize", help="restyle the text")
     _add_photo_options(stylize)
     _add_look_options(stylize)
@@ -84,17 +87,19 @@ def parser() -> argparse.ArgumentParser:
     _add_photo_options(erase)
 
     replace = commands.add_parser("replace", help="reword the text in its own look")
-    _add_text_options(replace)
+    words = replace.add_mutually_exclusive_group(required=True)
+    _add_text_options(replace, words)
+    words.add_argument("--texts", type=Path, metavar="JSON", help="what `read` saved, with some texts changed")
     where = replace.add_mutually_exclusive_group()
     where.add_argument("--find", metavar="OLD", help="the words to replace (default: the largest line)")
     where.add_argument("--box", type=box, metavar="X0,Y0,X1,Y1", help="replace what is in this box")
     replace.add_argument("--line", type=int, metavar="N", help="only this line, as `mask` numbers them")
     replace.add_argument("--reads", metavar="OLD", help="what the box or the line says, if that cannot be read")
-    for command in (stylize, erase, replace):
+    for command in (read, stylize, erase, replace):
         command.add_argument("--mask", type=Path, metavar="FILE", help="use these strokes, white on black")
 
     write = commands.add_parser("write", help="add text")
-    _add_text_options(write)
+    _add_text_options(write, write)
     where = write.add_mutually_exclusive_group(required=True)
     where.add_argument("--box", type=box, metavar="X0,Y0,X1,Y1", help="fill this box")
     where.add_argument("--along", type=Path, metavar="MASK", help="follow the white stroke in this picture")
@@ -122,10 +127,12 @@ def parser() -> argparse.ArgumentParser:
     return root
 
 
-def _add_text_options(command: argparse.ArgumentParser) -> None:
+def _add_text_options(command: argparse.ArgumentParser, words: Any) -> None:
     command.add_argument("photo", type=Path, metavar="PHOTO")
     command.add_argument("-o", "--output", required=True, metavar="OUT")
-    command.add_argument("--text", required=True, metavar="NEW", help="in any script; it may have several lines")
+    words.add_argument(
+        "--text", required=words is command, metavar="NEW", help="in any script; it may have several lines"
+    )
     _add_new_text_look(command)
 
 
@@ -170,9 +177,13 @@ def _add_setting(group: Any, name: str) -> None:
     group.add_argument("--" + name.replace("_", "-"), type=kind, metavar=bounds, help=meaning)
 
 
-def _add_photo_options(command: argparse.ArgumentParser) -> None:
+def _add_photos(command: argparse.ArgumentParser) -> None:
     command.add_argument("photos", type=Path, nargs="+", metavar="PHOTO", help="photos, or folders of them")
     command.add_argument("-o", "--output", required=True, metavar="OUT", help="a file, or a folder for several results")
+
+
+def _add_photo_options(command: argparse.ArgumentParser) -> None:
+    _add_photos(command)
     command.add_argument("--lines", type=line_numbers, metavar="1,3", help="only these lines, counted from the top")
     command.add_argument("--thicken", type=float, metavar="-1..1", help="widen or thin the strokes")
 

@@ -19,6 +19,7 @@ from fontclipstyler_core.document.document import Document
 from fontclipstyler_core.document.rewording import Rewordings
 from fontclipstyler_core.editing.erase.erasing import Erasure, erase_line, erasing_window
 from fontclipstyler_core.editing.reword import selection
+from fontclipstyler_core.editing.reword.cutting import sure_text
 from fontclipstyler_core.editing.reword.replacing import Reworded
 from fontclipstyler_core.editing.write.writing import write_text
 from fontclipstyler_core.imaging.compositing import Change, Layer, Repair, compose
@@ -100,11 +101,14 @@ class Renderer:
     def reading(self, line: Line) -> Reading:
         return self._call(read_line, line)
 
+    def _says(self, line: Line) -> str:
+        return self._call(sure_text, line, self.reading(line))
+
     def old_rows(self, block: Block) -> list[str]:
         """What each of the block's lines says in the photo, or "" where that cannot be read or is furigana."""
         small = furigana_in(block.lines)
         return [
-            "" if line in small else said or self.reading(line).sure_text
+            "" if line in small else said or self._says(line)
             for line, said in zip(block.lines, block.rows_read, strict=True)
         ]
 
@@ -127,7 +131,7 @@ class Renderer:
         """At the photo's width and height, or sooner at smaller ones. Unpainted, it has only the letters' places."""
         size, blocks = size or self.photo.size, document.blocks
         erased = {block.number: self._erased(block) for block in blocks}
-        rewordings = Rewordings(self.photo, self._call, self.reading, blocks, _together(erased))
+        rewordings = Rewordings(self.photo, self._call, blocks, _together(erased))
         going = [*_together(erased), *rewordings.erasures]
         staying = {block.number: rewordings.staying(block) for block in blocks}
         # A look gives the letters another silhouette, so the old ones are erased from under it.

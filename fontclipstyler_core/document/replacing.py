@@ -14,7 +14,7 @@ from fontclipstyler_core.fonts.font import Font
 from fontclipstyler_core.fonts.typesetting import require_text
 from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.imaging.windows import Bounds, Window, bounds_of, window_of
-from fontclipstyler_core.lettering.blocks import furigana_in, group_lines, in_reading_order
+from fontclipstyler_core.lettering.blocks import furigana_in, group_lines, in_reading_order, main_lines
 from fontclipstyler_core.lettering.lines import Lettering, Line, require_strokes
 from fontclipstyler_core.lettering.recognition import read_line, skim_line
 
@@ -63,8 +63,7 @@ def _occurrences(
     for pattern, blocks in product(selection.patterns_for(old), searches):
         found = []
         for lines in blocks:
-            small = furigana_in(lines)
-            text = "\n".join(said(line) for line in lines if line not in small)
+            text = "\n".join(map(said, main_lines(lines)))
             changed, spans = selection.substituted(text, pattern, new)
             found += [(lines, text, changed, spans)] if spans else []
         if found:

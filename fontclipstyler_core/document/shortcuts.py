@@ -9,6 +9,7 @@ import numpy as np
 from fontclipstyler_core.document.document import Document
 from fontclipstyler_core.document.rendering import Renderer, Rendering, render
 from fontclipstyler_core.document.replacing import replacing
+from fontclipstyler_core.editing.reword.cutting import sure_text
 from fontclipstyler_core.editing.write.placement import Placement
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.fonts.font import Font
@@ -16,6 +17,7 @@ from fontclipstyler_core.imaging.compositing import compose
 from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.imaging.windows import Bounds, window_of
 from fontclipstyler_core.lettering.lines import Lettering, require_size, require_strokes
+from fontclipstyler_core.lettering.recognition import read_line
 from fontclipstyler_core.styling.style import Style
 
 if TYPE_CHECKING:
@@ -74,6 +76,11 @@ def stylize(
     return (frames.Frame(**vars(progress), size=photo.size, _paint=picture) for progress in steps)
 
 
+def read_lines(photo: Photo, lettering: Lettering) -> list[str]:
+    """What each line says, or "" where it cannot be read. The recogniser knows Latin, Japanese and Chinese."""
+    return [sure_text(photo, line, read_line(photo, line)) for line in lettering.lines]
+
+
 def erase(photo: Photo, lettering: Lettering) -> Photo:
     """The photo without these lines, their outlines or their shadows."""
     require_strokes(photo, lettering)
@@ -105,7 +112,7 @@ def retype(
     reads: Mapping[int, str] | None = None,
     font: Font | None = None,
 ) -> Edit:
-    """Give lines new texts, by their numbers. Words that are the same as before keep their own pixels."""
+    """Give lines new texts, by their numbers. Letters that are the same as before keep their own pixels."""
     require_strokes(photo, lettering)
     lettering.select(texts)
     document = Document.of_lines(photo, lettering)

@@ -32,6 +32,24 @@ def without_outline(planes: np.ndarray, strokes: np.ndarray, softness: float) ->
     return (((share - 0.5) * 2 + 0.5).clip(0, 1) * (depth > 1 + softness) * 255).astype(np.uint8)
 
 
+def on_own_edges(planes: np.ndarray, strokes: np.ndarray, softness: float, height: float) -> np.ndarray:
+    """The (h, w) uint8 strokes, with their outline moved to where the photo is half ink and half ground.
+
+    A mask is a little blunt, and it is in corners and hairlines that one font differs from another.
+    """
+    depth, band = signed_distance(strokes), 1.5 + softness
+    core, outside = depth >= np.percentile(depth[depth > 0], 60), (depth < -1 - softness) & (depth > -4 - 2 * softness)
+    ink, ground = (masked_blur(planes, where, 0.2 * height, fallback=0) for where in (core, outside))
+    contrast = np.square(ink - ground).sum(2)
+    share = ((planes - ground) * (ink - ground)).sum(2) / (contrast + 1)
+    if not outside.any() or np.mean(np.abs(share[outside]) > 0.35) > 0.05 or np.mean(share[core] < 0.65) > 0.05:
+        return strokes  # the ground or the paint is too uneven to tell
+    edge = ((share - 0.5) * max(1, softness / DRAWN_SOFTNESS) + 0.5).clip(0, 1)
+    is_trusted = (np.abs(depth) < band) & (contrast > 20**2)
+    refined = np.where(is_trusted, edge * (edge > 0.12) * 255, strokes).astype(np.uint8)
+    return refined if refined.max() > 127 else strokes
+
+
 @dataclass(frozen=True, eq=False)
 class Finish:
     """The fill is laid over the ground. Then each layer adds its colour: rings, a bevel, a shadow."""

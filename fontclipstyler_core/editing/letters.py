@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from textwrap import shorten
 
 import numpy as np
 
@@ -23,8 +24,9 @@ class NewLetters:
     lines: tuple[Line, ...]  # their strokes, for a style to go on
 
 
-def too_small() -> UserError:
-    return UserError("The text would be too small to read there. Shorten it, or give it more room.")
+def too_small(text: str) -> UserError:
+    words = shorten(text, 30, placeholder="…") if " " in text[:30] else text[:30].replace("\n", "")
+    return UserError(f"“{words}” would be too small to read there. Shorten it, or give it more room.")
 
 
 def colour_planes(name: str, photo: Photo) -> np.ndarray:
@@ -41,13 +43,14 @@ def paint_letters(
     finish: Finish,
     flat: np.ndarray,
     *,
+    text: str,
     angle: float | None,
     allowed: np.ndarray | bool = True,
 ) -> NewLetters:
     """Give (h, w) uint8 strokes a finish, over a window of the repaired photo."""
     line = Line.measure(strokes, window[1].start, window[0].start, angle).cropped() if strokes.max() > 127 else None
     if line is None or line.box.height < SMALLEST:
-        raise too_small()
+        raise too_small(text)
     reach, effects = max(2, REACH * line.height), finish.effects
     margin = min(reach, effects.width + 2 * np.hypot(*effects.offset or (0, 0))) + 12  # a large window is mostly bare
     near = line.box.moved(-window[1].start, -window[0].start).grown(margin, margin).window(strokes.shape)

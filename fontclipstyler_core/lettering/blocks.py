@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from fontclipstyler_core.imaging.photo import Photo
-from fontclipstyler_core.imaging.windows import grown
+from fontclipstyler_core.imaging.windows import grown, union
 from fontclipstyler_core.lettering.lines import Lettering, Line, lines_in
+from fontclipstyler_core.lettering.recognition import is_hiragana
 
 # Two lines are one block only if they are set alike. Joining by hand is one click; a wrong join surprises.
 SIZE_RATIO, WEIGHT_RATIO = 1.35, 1.25
@@ -34,7 +35,21 @@ def group_lines(photo: Photo, lettering: Lettering) -> list[tuple[Line, ...]]:
             blocks.append(home)
         home += [*(member for block in others for member in block), line]
         blocks = [block for block in blocks if not any(block is other for other in others)]
-    return [in_reading_order(block) for block in blocks]
+    return [in_reading_order(block) for band in _bands(blocks) for block in band]
+
+
+def _bands(blocks: list[list[Line]]) -> list[list[list[Line]]]:
+    """Blocks of columns that stand side by side are read from the right."""
+    bands: list[list[list[Line]]] = []
+    foot = -1
+    for block in blocks:
+        rows, _ = union(line.window for line in block)
+        is_columns = max(block, key=lambda line: line.prominence).box.vertical
+        if not is_columns or (rows.start + rows.stop) / 2 > foot:
+            bands.append([])
+        bands[-1] = sorted([*bands[-1], block], key=lambda block: -block[0].box.x)
+        foot = rows.stop if is_columns else -1
+    return bands
 
 
 def ink_colour(photo: Photo, line: Line) -> np.ndarray:
@@ -61,6 +76,12 @@ def furigana_in(lines: Sequence[Line]) -> dict[Line, Line]:
     return {small: main for small in lines for main in lines if _is_furigana(small, main)}
 
 
+def main_lines(lines: Sequence[Line]) -> list[Line]:
+    """Without their furigana."""
+    small = furigana_in(lines)
+    return [line for line in lines if line not in small]
+
+
 def set_alike(first: Line, second: Line) -> bool:
     """Whether two lines have one size, weight and direction."""
 
@@ -75,12 +96,13 @@ def set_alike(first: Line, second: Line) -> bool:
 
 
 def _is_furigana(small: Line, main: Line) -> bool:
-    """Close above a row or to the right of a column, and a few characters long."""
+    """A few hiragana, close above a row or to the right of a column."""
     if not FURIGANA_SIZE[0] < small.height / main.height < FURIGANA_SIZE[1] or small.box.length > 7 * small.height:
         return False
     (start, top), (end, foot) = np.sort(main.box.local(small.box.corners), 0)[[0, -1]] / main.height
     edge, half = -main.box.height / main.height / 2, main.box.length / main.height / 2 + 0.3
-    return bool(edge - FURIGANA_GAP < foot < edge + 0.1 and foot - top < 0.7 and -half < start and end < half)
+    is_close = edge - FURIGANA_GAP < foot < edge + 0.1 and foot - top < 0.7 and -half < start and end < half
+    return bool(is_close) and is_hiragana(small)
 
 
 def _stacked_alike(first: Line, second: Line) -> bool:

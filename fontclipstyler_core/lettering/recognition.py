@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import cast
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
 
 from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.lettering.arc import Arc
-from fontclipstyler_core.lettering.lines import Lettering, Line
+from fontclipstyler_core.lettering.lines import Line
 from fontclipstyler_core.models import ocr
 
 HEIGHT = 48  # the recogniser's own
@@ -18,11 +18,12 @@ MAX_WIDTH = 4800
 # The recogniser is as confident of a few letters that it sees in a foreign script as of a whole line of its own. So a
 # reading's confidence is lowered by the share of the ink that it passes over.
 LEGIBLE = 0.6  # below this there is no text, or none in a script that the recogniser has
-SURE = 0.85  # and below this the text is a guess, which is not shown as what the line says
 CLEAR = 0.93  # above this no second opinion is asked for
 TURNING_COST = 0.08  # most lines are the right way up, and most words on their side read downwards
 LETTER_REACH = 0.75  # line heights from a character's middle, within which ink counts as read
 SKIM = 0.5  # the share of its width at which a line is skimmed
+
+_hiragana = WeakKeyDictionary[Line, bool]()
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +32,6 @@ class Reading:
     box: Arc  # the line's course, turned the way it reads
     places: np.ndarray  # each character's middle, in pixels along the box from its centre
     confidence: float
-
-    @property
-    def sure_text(self) -> str:
-        return self.text if self.confidence >= SURE else ""
 
 
 @cache
@@ -49,11 +46,6 @@ def _forms() -> tuple[np.ndarray, np.ndarray]:
     return simple & ~japanese & ~traditional, kana | (japanese | traditional) & ~simple
 
 
-def read_lines(photo: Photo, lettering: Lettering) -> list[str]:
-    """What each line says, or "" where it cannot be read. The recogniser knows Latin, Japanese and Chinese."""
-    return [read_line(photo, line).sure_text for line in lettering.lines]
-
-
 def read_line(photo: Photo, line: Line) -> Reading:
     course = Arc.of(line)
     ink = course.local(np.argwhere(line.strokes > 127)[::7, ::-1] + (line.left, line.top))[:, 0]
@@ -65,13 +57,26 @@ def read_line(photo: Photo, line: Line) -> Reading:
 
     best = read(photo.seen, course)
     if best.confidence < CLEAR:  # the strokes alone are easier on a busy ground
-        bare = cv2.cvtColor(255 - np.pad(line.strokes, 2), cv2.COLOR_GRAY2RGB)
-        second = replace(read(bare, cast(Arc, course.moved(2 - line.left, 2 - line.top))), box=course)
+        second = replace(read(*_bare(line, course)), box=course)
         best = second if second.confidence > best.confidence + TURNING_COST else best
     if best.confidence < 1 - TURNING_COST:
         turned = read(photo.seen, course.turned_over(), -1)
         best = turned if turned.confidence > max(best.confidence + TURNING_COST, CLEAR) else best
     return best if best.confidence >= LEGIBLE else Reading("", course, np.zeros(0), best.confidence)
+
+
+def is_hiragana(line: Line) -> bool:
+    """By its strokes alone."""
+    if (known := _hiragana.get(line)) is None:
+        text = _read(*_bare(line, Arc.of(line))).text
+        known = _hiragana[line] = 2 * sum("ぁ" <= character <= "ゖ" for character in text) > len(text)
+    return known
+
+
+def _bare(line: Line, course: Arc) -> tuple[np.ndarray, Arc]:
+    """The line's strokes, black on white, and its course in that picture."""
+    pixels = cv2.cvtColor(255 - np.pad(line.strokes, 2), cv2.COLOR_GRAY2RGB)
+    return pixels, replace(course, x=course.x + 2 - line.left, y=course.y + 2 - line.top)
 
 
 def skim_line(photo: Photo, line: Line) -> str:
@@ -96,10 +101,13 @@ def _read(pixels: np.ndarray, box: Arc, squeeze: float = 1) -> Reading:
             chances[column, labels[column]] = LEGIBLE
     columns = np.flatnonzero((labels > 0) & (np.diff(labels, prepend=0) != 0))
     characters = [ocr.alphabet()[label] for label in labels[columns]]
-    inked = [k for k, character in enumerate(characters) if character.strip()]
+    places = ((columns + 0.5) / len(labels) - 0.5) * width / scale
+    # The margins show a little of any neighbours, which are no part of this line.
+    inked = [
+        k for k, each in enumerate(characters) if each.strip() and abs(places[k]) < box.length / 2 + 0.05 * box.height
+    ]
     if not inked:
         return Reading("", box, np.zeros(0), 0)
     kept = slice(inked[0], inked[-1] + 1)
-    places = ((columns[kept] + 0.5) / len(labels) - 0.5) * width / scale
     text = "".join(character[0] for character in characters[kept])
-    return Reading(text, box, places, float(chances.max(1)[columns[kept]].mean()))
+    return Reading(text, box, places[kept], float(chances.max(1)[columns[kept]].mean()))

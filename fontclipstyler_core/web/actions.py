@@ -9,8 +9,8 @@ import numpy as np
 from pydantic import ConfigDict, Field, ValidationError, validate_call
 
 import fontclipstyler_core as core
-from fontclipstyler_core.document import display, geometry, masking
-from fontclipstyler_core.document.blocks import Block, Keep, Look, Reword, Write
+from fontclipstyler_core.document import display, geometry, masking, texts
+from fontclipstyler_core.document.blocks import Block, Keep, Look, Write
 from fontclipstyler_core.document.document import Document
 from fontclipstyler_core.document.titles import title_document
 from fontclipstyler_core.editing.write import handles
@@ -292,9 +292,7 @@ def font_for(studio: Studio, name: str) -> Font:
 
 def words_of(studio: Studio, block: Block) -> str:
     """What the block says in the picture."""
-    if isinstance(block.fate, Reword | Write):
-        return block.fate.text
-    return "\n".join(studio.renderer_for(studio.document).rows(block))
+    return texts.words_of(studio.renderer_for(studio.document), block)
 
 
 def _block_at(tab: Tab, point: Point, slack: float) -> int | None:
@@ -305,7 +303,7 @@ def _block_at(tab: Tab, point: Point, slack: float) -> int | None:
 def _retype(tab: Tab, **changes: Any) -> None:
     """Change the picked block's text, font or colour, and keep the other two."""
     block = tab.block
-    old = "\n".join(tab.studio.renderer_for(tab.studio.document).old_rows(block))
+    old = texts.old_words(tab.studio.renderer_for(tab.studio.document), block)
     wanted: dict[str, Any] = {name: getattr(block.fate, name, None) for name in ("font", "colour")}
     wanted |= {"text": getattr(block.fate, "text", old)} | changes
     if block.lines and wanted == {"text": old, "font": None, "colour": None}:

@@ -34,6 +34,8 @@ def make(tab: Tab, kind: str, document: Document) -> Path:
             renderer.render(document).letters.save(path := studio.place(f"{stem}-letters.png"))
         case "mask":
             core.save_mask(renderer.mask(document).mask, path := studio.place(f"{stem}-mask.png"))
+        case "texts":
+            core.save_texts(core.read_blocks(document, renderer), path := studio.place(f"{stem}-texts.json"))
         case "project":
             core.save_project(document, path := studio.place(stem + PROJECT_SUFFIX))
         case "style" if look:

@@ -37,6 +37,11 @@ def _mask(tab: Tab, path: Path) -> None:
     tab.step(lambda document: masking.with_lettering(document, lettering).thickened(0))
 
 
+def _texts(tab: Tab, path: Path) -> None:
+    blocks = core.open_texts(path)
+    tab.step(lambda document: core.with_texts(document, blocks, tab.studio.renderer_for(document)))
+
+
 def _style(tab: Tab, path: Path) -> None:
     actions.apply_look(tab, Look(core.open_style(path), path.stem))
 
@@ -73,6 +78,7 @@ def add_font(studio: Studio, font: Font) -> str:
 UPLOADS: dict[str, Callable[[Tab, Path], None]] = {
     "photo": _photo_or_project,
     "mask": _mask,
+    "texts": _texts,
     "style": _style,
     "texture": _texture,
     "font": _font,

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import fontclipstyler_core as core
-from fontclipstyler_core.document import geometry
+from fontclipstyler_core.document import geometry, texts
 from fontclipstyler_core.document.blocks import Block, Keep, Look, Write
 from fontclipstyler_core.document.document import Document
 from fontclipstyler_core.editing.write.handles import handles
@@ -104,6 +104,7 @@ def _text(studio: Studio, document: Document, block: Block, _: Wording) -> Contr
     font, colour = getattr(fate, "font", None), getattr(fate, "colour", None)
     controls: Controls = {
         "words": {"value": words_of(studio, block) if block.shows_text else ""},
+        "unread": {"hidden": not texts.is_unread(studio.renderer_for(document), block)},
         "reads": {"value": block.reads or ""},
         "misread": {"hidden": not block.lines},
         "font": {"text": font.family if font else _("Match the photo" if block.lines else "Automatic")},

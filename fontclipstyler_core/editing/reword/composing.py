@@ -166,7 +166,8 @@ class Compositor:
         if np.ptp(glyph[:, 1]) > 0.3:
             bounds[:, 1] += (weights * (seen - drawn).clip(-0.12, 0.12)).sum(0) / (weights.sum(0) + 0.15)
         # Its own character may be there, in a state that cannot be copied, and still shows how wide it should be.
-        if widths := [np.ptp(own.bounds[:, 0]) / own.size for own in run if own.character == character]:
+        widths = [np.ptp(own.bounds[:, 0]) / own.size for own in run if own.character == character]
+        if widths and np.ptp(glyph[:, 0]) > 0.25:
             bounds[1, 0] = bounds[0, 0] + np.clip(np.median(widths), *np.ptp(glyph[:, 0]) * np.array([0.8, 1.25]))
         return bounds * model.size + (0, model.baseline)
 

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import cv2
 import numpy as np
 
-from fontclipstyler_core.editing.finish import without_outline
+from fontclipstyler_core.editing.finish import on_own_edges, without_outline
 from fontclipstyler_core.fonts.font import STEM_PER_WEIGHT, Font
 from fontclipstyler_core.fonts.library import default_font, font_named
 from fontclipstyler_core.fonts.shaping import ALPHABETS, SQUARE, Spacing, scripts_in
@@ -28,6 +28,8 @@ THUMB = 20  # pixels to a side, at which letters are compared
 CUT_COST, SHAPE_COST, PLACE_COST, STRAY_COST = 0.12, 0.5, 0.6, 6.0
 SOUND = 0.62  # a letter that is less like its character than this was misread, or badly cut, and is not copied
 SAME_DESIGN = 0.9
+SURE, CERTAIN = 0.85, 0.97  # the recogniser's confidence; above the second, ornate letters are believed too
+LEFT_OVER, UNLIKE = 0.55, 0.26  # letters' worth of unread ink, and the share of letters that are not sound
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,9 @@ class CutLine:
     def strokes(self) -> list[Line]:
         """Each piece's. Only their windows and their strokes are their own."""
         owners = self.owners(self.line.window)
-        return [replace(self.line, strokes=self.line.strokes * (owners == k)).cropped() for k in range(len(self.pieces))]
+        return [
+            replace(self.line, strokes=self.line.strokes * (owners == k)).cropped() for k in range(len(self.pieces))
+        ]
 
     @property
     def likeness(self) -> float:
@@ -91,7 +95,8 @@ def cut_line(photo: Photo, line: Line, reading: Reading, text: str) -> CutLine:
     window = intersection(grown(line.window, 10), whole_window(photo.size))
     assert window
     planes, strokes = to_planes(photo.cropped(window)), draw_lines([line], window)
-    strokes = without_outline(planes, strokes, edge_blur(planes, strokes, line))
+    softness = edge_blur(planes, strokes, line)
+    strokes = on_own_edges(planes, without_outline(planes, strokes, softness), softness, line.height)
     inner = Line.measure(strokes, window[1].start, window[0].start, reading.box.angle).cropped()
     course = reading.box.holding(np.argwhere(inner.strokes > 127)[:, ::-1] + (inner.left, inner.top))
     whole = CutLine(replace(inner, box=course, height=min(inner.height, course.height)), course, text)
@@ -102,6 +107,21 @@ def cut_line(photo: Photo, line: Line, reading: Reading, text: str) -> CutLine:
         places = course.local(reading.box.placed(np.column_stack([reading.places, 0 * reading.places])))[:, 0]
     ways = (False,) if not course.vertical else (True,) if scripts_in(text) & SQUARE else (False, True)
     return max((_cut(replace(whole, stacked=stacked), places) for stacked in ways), key=lambda cut: cut.likeness)
+
+
+def sure_text(photo: Photo, line: Line, reading: Reading) -> str:
+    """What was read, or "" if that is only a guess: letters are left over, or do not look like what they were read as.
+
+    The recogniser is often confident of Latin letters that it sees in a script which it does not know.
+    """
+    if reading.confidence < SURE:
+        return ""
+    if not (cut := cut_line(photo, line, reading, reading.text)).pieces:
+        return reading.text if reading.confidence > CERTAIN else ""
+    sizes = np.array([len(piece.outline) for piece in cut.pieces])
+    left_over = sizes[[piece.index is None for piece in cut.pieces]].sum() / np.median(sizes[sizes >= np.median(sizes)])
+    unlike = np.mean([piece.likeness < SOUND for character, piece in cut.letters if character.isalnum()] or [0])
+    return reading.text if left_over < LEFT_OVER and (unlike < UNLIKE or reading.confidence > CERTAIN) else ""
 
 
 def _scale(course: Arc) -> float:

@@ -25,6 +25,7 @@ SIZE_RATIO, TURN = 1.5, 0.15  # lines that differ more in height, or in radians,
 GROWTH = np.array([2.0, 1.2])  # ems by which a paragraph may outgrow the old text, along its rows and across them
 LEADING = 1.15  # ems, where the old text shows none
 FLUSH = 0.25  # ems
+SQUEEZED, CRAMPED = 0.88, 0.6  # of a row's natural width: with less room a paragraph wraps anew, and so may a lone line
 WRAP_GAIN = 1.1  # one line is broken into rows only if that makes its letters this much larger
 LEVEL_GAIN = 0.62  # level rows are easier to read than words on their side, and may be this much smaller
 OWN_BREAKS = 0.8  # the text's own line breaks are kept unless they make it smaller than this
@@ -37,23 +38,24 @@ def may_wrap(lines: Sequence[Line]) -> bool:
     return is_straight and max(heights) < SIZE_RATIO * min(heights) and np.ptp(angles) < TURN
 
 
-def must_wrap(lines: Sequence[Line], studies: Sequence[Study], text: str, is_rebroken: bool) -> bool:
-    """Whether a row for each line is out of the question."""
-    is_translation = len(studies) == len(lines) and not is_kin(" ".join(study.cut.text for study in studies), text)
-    return is_rebroken or len(lines) > 1 and is_translation
+def is_translation(studies: Sequence[Study], text: str) -> bool:
+    old = " ".join(study.cut.text for study in studies)
+    return not old.strip() or not is_kin(old, text)
 
 
-def changes_direction(study: Study, text: str) -> bool:
-    return _direction(study, [study], text)[0] is not study.rule
+def may_be_better(studies: Sequence[Study], rows: Sequence[Layout], lines: int) -> bool:
+    """Whether a paragraph is worth trying, given the rows that have changed in a block of so many lines."""
+    is_turned = lines == 1 and _direction(studies[0], studies, rows[0].job.text)[0] is not studies[0].rule
+    return is_turned or min(row.squeeze for row in rows) < (SQUEEZED if lines > 1 else CRAMPED)
 
 
-def is_better(paragraph: Sequence[Layout], rows: Sequence[Layout]) -> bool:
-    """Whether a paragraph reads better than rows that have been squeezed into the old lines' places."""
-    if not paragraph or len(paragraph) == len(rows) == 1 and paragraph[0].rule is rows[0].rule:
+def is_better(paragraph: Sequence[Layout], rows: Sequence[Layout], lines: int) -> bool:
+    """Whether it reads better than those rows."""
+    if not paragraph or len(paragraph) == lines == 1 and paragraph[0].rule is rows[0].rule:
         return False
     ours, theirs = (min(map(_letter_size, layouts)) for layouts in (paragraph, rows))
     is_turned = paragraph[0].rule.warp.box.vertical != rows[0].rule.warp.box.vertical
-    return len(rows) > 1 or ours > theirs * (LEVEL_GAIN if is_turned else WRAP_GAIN)
+    return lines > 1 or ours > theirs * (LEVEL_GAIN if is_turned else WRAP_GAIN)
 
 
 def _letter_size(layout: Layout) -> float:

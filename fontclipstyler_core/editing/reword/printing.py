@@ -8,7 +8,7 @@ import numpy as np
 
 from fontclipstyler_core.editing.erase.effects import REACH
 from fontclipstyler_core.editing.finish import Finish
-from fontclipstyler_core.editing.letters import colour_planes, too_small
+from fontclipstyler_core.editing.letters import colour_planes
 from fontclipstyler_core.editing.reword.composing import Sort, bounds_of
 from fontclipstyler_core.editing.reword.ruling import Rule
 from fontclipstyler_core.editing.reword.study import Letter
@@ -102,12 +102,12 @@ def print_row(
     colour: str | None,
     obstacles: Sequence[Line],
     within: Window,
-) -> Layer:
+) -> Layer | None:
     """`band` is the top and the foot, in ems, that the old line's own have come to. `zoom` is its change of size."""
     height = np.ptp(band) * rule.em
     reach = max(2, REACH * max(height, np.ptp(bounds_of([each.sort for each in printed])[:, 1]) * rule.em))
     if not (window := intersection(grown(union(each.window for each in printed), reach + 4), within)):
-        raise too_small()
+        return None
     ground, flat = to_planes(compose(photo, repairs, window)), rule.warp.flat(window)
     # A gradient spans the new letters, and the light stays where it was.
     flat[..., 1] = (rule.from_flat(flat)[..., 1] - band.mean()) * 2 / np.ptp(band)

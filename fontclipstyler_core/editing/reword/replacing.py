@@ -29,6 +29,7 @@ from fontclipstyler_core.imaging.windows import Window, intersection, relative_t
 from fontclipstyler_core.lettering.blocks import COLOUR, ink_colour
 from fontclipstyler_core.lettering.lines import Line, draw_lines
 
+MOST_DONORS = 3  # other lines that are searched for letters to copy
 WORD_GAP = 1.2  # letter heights: text that is level with a line and nearer than this is the rest of it
 # New text is refused if it must shrink below this many pixels to the em, or to this share of the old text's size.
 SMALLEST_EM, SMALLEST_SHARE = 8, 0.2
@@ -92,7 +93,7 @@ def likely_donors(photo: Photo, line: Line, others: Sequence[Line]) -> list[Line
         and 0.7 < other.height / line.height < 2.5
         and np.abs(ink_colour(photo, other) - colour).max() < 2 * COLOUR
     ]
-    return sorted(alike, key=lambda other: np.hypot(other.box.x - line.box.x, other.box.y - line.box.y))
+    return sorted(alike, key=lambda other: np.hypot(other.box.x - line.box.x, other.box.y - line.box.y))[:MOST_DONORS]
 
 
 def anchor_of(line: Line, others: Sequence[Line]) -> int:
@@ -125,7 +126,7 @@ def lay_out_row(
     type_: Type,
     job: Job,
     anchor: int,
-    furigana: Sequence[tuple[Line, Erasure]],
+    furigana: Sequence[Line],
 ) -> Layout:
     """The new text along the old line, clear of other text and inside any box."""
     (study,), window = type_.studies, rewording_window(line, photo.size)
@@ -171,7 +172,7 @@ def _in_the_old_place(type_: Type, text: str, anchor: int, stacked: bool) -> Sor
     return sort.moved(1, (float(np.interp(anchor, (-1, 1), old[:, 0] - sort.bounds[:, 0])), 0))
 
 
-def _companions(sorts: Sequence[Sort], study: Study, furigana: Sequence[tuple[Line, Erasure]]) -> list[Sort]:
+def _companions(sorts: Sequence[Sort], study: Study, furigana: Sequence[Line]) -> list[Sort]:
     """Furigana, and marks that were not read. Each goes with the letters beside it, as long as those stay together."""
     letters = [letter for letter in study.letters if letter.character]
     marks = [
@@ -183,7 +184,7 @@ def _companions(sorts: Sequence[Sort], study: Study, furigana: Sequence[tuple[Li
         for mark in study.letters
         if not mark.character
     ]
-    for line, erasure in furigana:
+    for line in furigana:
         bounds = study.rule.around(np.argwhere(line.strokes > 127)[:, ::-1] + (line.left, line.top))
         under = [own for own in letters if own.bounds[0, 0] < bounds[1, 0] and own.bounds[1, 0] > bounds[0, 0]]
         frame = study.rule.frames(bounds[None])[0]
@@ -206,7 +207,7 @@ def printed(photo: Photo, setting: Setting, layout: Layout) -> Reworded:
     """Letters that have not moved are left as they are."""
     job, rule = layout.job, layout.rule
     if layout.zoom < SMALLEST_SHARE or layout.zoom < 0.8 and layout.zoom * rule.em < SMALLEST_EM:
-        raise too_small()
+        raise too_small(job.text)
     every = impressions(layout.sorts, rule)
     unmoved = [each for each in every if _is_unmoved(each) and not (job.reprinted and job.picked[each.sort.start])]
     left = tuple(each.sort.source.strokes for each in unmoved if isinstance(each.sort.source, Letter))
@@ -228,7 +229,7 @@ def printed(photo: Photo, setting: Setting, layout: Layout) -> Reworded:
         )
         line = line_of(own, within, rule.warp.box.angle)
         if is_picked and own and not line:
-            raise too_small()
+            raise too_small(job.text)
         parts += [(layer,) if layer else (), (line,) if line else ()]
     return Reworded(*parts, left)  # type: ignore[arg-type, call-arg]
 

@@ -13,7 +13,7 @@ from fontclipstyler_core.fonts.shaping import Spacing
 from fontclipstyler_core.lettering.arc import Arc
 
 # How far a letter may be from the rule, as the log of its size. Capitals agree best from one font to another.
-CAPITALS, OTHERS = 0.12, 0.3
+CAPITALS, OTHERS = 0.07, 0.3
 RISE = 0.14  # ems
 SMALL_MARK = 0.35  # ems: punctuation lower than this says nothing of the size
 SAG = 0.05  # ems: a baseline that curves less than this is straight
@@ -90,9 +90,10 @@ def rule_line(cut: CutLine, font: Font, lean: float = 0) -> Ruling:
     seen = np.array([(outline[:, 1].min(), outline[:, 1].max()) for outline in outlines])
     wanted = glyphs[:, :, 1] + [0, 1e-3]
     tall = np.ptp(wanted, axis=1) > SMALL_MARK
-    tall = tall if tall.any() else ~tall
+    sound = tall & [piece.is_sound for _, piece in cut.letters]
+    tall = sound if 2 * sound.sum() > tall.sum() else tall if tall.any() else ~tall
     exact = [not cut.stacked and (c.isupper() or c.isdigit()) and c not in "JQ" for c, _ in cut.letters]
-    leeway = np.where(exact, CAPITALS, OTHERS * (1 + cut.stacked))
+    leeway = np.where(exact, CAPITALS + 0.7 / cut.line.height, OTHERS * (1 + cut.stacked))
     on_rule, curved = _on_one_rule(along, seen, wanted, leeway, tall)
 
     weights = np.zeros((6, 2))
@@ -105,7 +106,7 @@ def rule_line(cut: CutLine, font: Font, lean: float = 0) -> Ruling:
     bounds = Rule(Warp(course, weights), UNIT).around(np.vstack([piece.outline for piece in cut.pieces]))
     weights[0] -= bounds.mean(0)
     rule = Rule(Warp(course, weights * 2 / np.ptp(bounds, axis=0)), bounds)
-    return Ruling(rule, glyphs, _runs(found[:, :, 1], wanted, on_rule, tall))
+    return Ruling(rule, glyphs, _runs(found[:, :, 1], wanted, on_rule, sound, exact))
 
 
 UNIT = np.array([[-1.0, -1], [1, 1]])  # as bounds, they make ems of a warp's own coordinates
@@ -150,13 +151,16 @@ def _across(along: np.ndarray, seen: np.ndarray, wanted: np.ndarray, curved: boo
     return np.where(np.abs(weights) < 1e-5, 0, weights)
 
 
-def _runs(seen: np.ndarray, wanted: np.ndarray, on_rule: np.ndarray, tall: np.ndarray) -> np.ndarray:
-    """Letters off the rule share the size and baseline of those like them. Punctuation follows the letter before."""
+def _runs(
+    seen: np.ndarray, wanted: np.ndarray, on_rule: np.ndarray, sound: np.ndarray, exact: list[bool]
+) -> np.ndarray:
+    """Letters off the rule share the size and baseline of those like them. Any other follows the letter before."""
     own = np.column_stack(_size_and_baseline(seen, wanted))
-    runs, off = np.tile([1.0, 0.0], (len(seen), 1)), tall & ~on_rule
+    runs, off = np.tile([1.0, 0.0], (len(seen), 1)), sound & ~on_rule
     for k in np.flatnonzero(off):
-        like = off & (np.abs(np.log(own[:, 0] / own[k, 0])) < CAPITALS) & (np.abs(own[:, 1] - own[k, 1]) < RISE / 2)
-        runs[k] = np.median(own[like], 0)
-    for k in np.flatnonzero(~tall[1:]) + 1:
+        like = off & (np.abs(np.log(own[:, 0] / own[k, 0])) < 2 * CAPITALS) & (np.abs(own[:, 1] - own[k, 1]) < RISE / 2)
+        if like.sum() > 1 or exact[k]:  # one small letter out of line is more likely a flaw in the mask
+            runs[k] = np.median(own[like], 0)
+    for k in np.flatnonzero(~sound[1:]) + 1:
         runs[k] = runs[k - 1]
     return runs

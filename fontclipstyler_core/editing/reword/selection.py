@@ -12,7 +12,7 @@ import regex
 from fontclipstyler_core.editing.reword.differences import compare
 from fontclipstyler_core.fonts.line_breaking import share_out
 from fontclipstyler_core.imaging.windows import Window
-from fontclipstyler_core.lettering.blocks import furigana_in
+from fontclipstyler_core.lettering.blocks import main_lines
 from fontclipstyler_core.lettering.lines import Line
 
 SMALL_PRINT = 0.7  # of the height of a block's main line
@@ -25,8 +25,7 @@ def rows_for(lines: Sequence[Line], text: str) -> list[str]:
 
     Furigana have no row of their own.
     """
-    rows, small = text.split("\n"), furigana_in(lines)
-    main = [line for line in lines if line not in small]
+    rows, main = text.split("\n"), main_lines(lines)
     if len(rows) == len(lines):
         return rows
     if len(rows) != len(main) == 1:

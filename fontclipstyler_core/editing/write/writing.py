@@ -58,7 +58,9 @@ def write_text(
     finish = Finish.plain(colour_planes(colour, photo), 255 * grain_of(grey))
     inside = (np.abs(local) < (placement.box.length / 2, placement.box.height / 2)).all(2)
     angle = None if placement.curve else placement.box.angle
-    letters = paint_letters(photo, repairs, window, strokes * inside, finish, flat, angle=angle, allowed=inside)
+    letters = paint_letters(
+        photo, repairs, window, strokes * inside, finish, flat, text=text, angle=angle, allowed=inside
+    )
     if "\n" not in typeset_text.text:
         return letters
     return replace(letters, lines=Lettering.from_mask(Lettering(photo.size, letters.lines).mask).lines)
