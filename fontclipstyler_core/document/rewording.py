@@ -60,8 +60,13 @@ class Rewordings:
     def _old(self, line: Line) -> str:
         return self._said[line] or self._reading(line).text
 
-    def _cut(self, line: Line) -> CutLine:
-        return self._once(cut_line, line, self._reading(line), self._old(line))
+    def _sure(self, line: Line) -> str:
+        return self._said[line] or self._once(sure_text, line, self._reading(line))
+
+    def _cut(self, line: Line, new: str = "") -> CutLine:
+        """A guess at what the line says is believed if the new text bears it out."""
+        text = self._old(line) if selection.is_borne_out(self._old(line), new) else self._sure(line)
+        return self._once(cut_line, line, self._reading(line), text)
 
     def _is_rebroken(self, block: Block, fate: Reword) -> bool:
         """Whether the text has another number of rows than the block."""
@@ -83,7 +88,7 @@ class Rewordings:
                 is_asked_for = fate.font or fate.colour or fate.picked or not fate.keep_same_words
                 is_changed = row != self._old(line) or is_asked_for and any(job.picked)
             else:  # a line that cannot be read is shown as an empty row, so there an empty row is no change
-                is_changed = is_rebroken or self._said[line] or self._once(sure_text, line, self._reading(line))
+                is_changed = is_rebroken or self._sure(line)
             if is_changed:
                 changes[line] = job
         furigana = [line for line, owner in furigana_in(block.lines).items() if owner in changes]
@@ -99,8 +104,8 @@ class Rewordings:
 
     def _study(self, line: Line, erasure: Erasure, kin: Sequence[Line], text: str) -> Study:
         """Lines of one design get the font of the one that shows it best."""
-        cut, characters = self._cut(line), "".join(sorted(set(text) - {"\n"}))
-        cuts = [self._cut(other) for other in kin[:KIN] if set_alike(line, other)] if has_letters(cut) else []
+        cut, characters = self._cut(line, text), "".join(sorted(set(text) - {"\n"}))
+        cuts = [self._cut(other, text) for other in kin[:KIN] if set_alike(line, other)] if has_letters(cut) else []
         alike = [other for other in cuts if has_letters(other) and cut.has_design_of(other) is not False]
         lead = max(alike or [cut], key=lambda other: sum(piece.is_sound for piece in other.pieces))
         return self._once(study_line, erasure, cut, self._once(design_of, lead, characters))

@@ -92,6 +92,12 @@ def default_font() -> Font:
     return bundled()[0].weighted(700)
 
 
+def plain_font(text: str, *, serif: bool) -> Font:
+    """The default font, or a plain serif where one has the text's characters."""
+    serifs = (font for font in bundled() if serif and font.family.startswith("Noto Serif"))
+    return next((font for font in serifs if font.has(text.replace("\n", ""))), default_font())
+
+
 def font_names() -> list[str]:
     """The families that `font_named` knows: the bundled ones first."""
     own = dict.fromkeys(font.family for font in bundled())

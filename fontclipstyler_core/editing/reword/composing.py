@@ -20,6 +20,7 @@ from fontclipstyler_core.fonts.typesetting import TypesetText, typeset
 _SHAPED = rf"[^\p{{Latin}}\p{{Cyrillic}}\p{{Greek}}\p{{Hangul}}\p{{Common}}\p{{Inherited}}{UNSPACED}]"
 UNIT = regex.compile(rf"{_SHAPED}(?:.*{_SHAPED})?\p{{M}}*|(?!\s)\X")
 MOST_PAIRS, WIDEST_KERN = 40, 0.15  # of old letters whose gaps are learned from; ems
+BOLDER = 500  # steps of weight, for all the width that is lost
 LARGEST_COPY = 1.3  # a letter that is enlarged more than this looks soft
 
 
@@ -54,8 +55,11 @@ def bounds_of(sorts: Sequence[Sort]) -> np.ndarray:
 
 def is_kin(old: str, new: str) -> bool:
     """Whether the two texts are in scripts that share a size and a baseline."""
-    before, after = scripts_in(old), scripts_in(new)
-    return any((before or {"Latn"}) | after <= kin for kin in (ALPHABETS, SQUARE, before)) or bool(before & after)
+    before, after = scripts_in(old) or {"Latn"}, scripts_in(new)
+    if any(before | after <= kin for kin in (ALPHABETS, SQUARE)):
+        return True
+    letters = [scripts_in(character) for character in old if character.isalpha()]
+    return not after or 2 * sum(bool(script & after) for script in letters) > len(letters)
 
 
 def stays_stacked(study: Study, text: str) -> bool:
@@ -67,14 +71,15 @@ def stays_stacked(study: Study, text: str) -> bool:
     return was_stacked and scripts <= SEPARATE and (is_kin(cut.text, text) and bool(cut.text) or len(text) < 4)
 
 
-def set_plainly(type_: Type, text: str, *, stacked: bool) -> Sort:
-    """All in a font, at the size of the old text's."""
+def set_plainly(type_: Type, text: str, *, stacked: bool, squeeze: float = 1) -> Sort:
+    """All in a font. Text that is to be narrowed to `squeeze` is made bolder, so that its stems do not fade."""
     study = type_.studies[0]
     match = study.match
     spacing = Spacing(float(np.clip(match.spacing.tracking / 2, 0, 0.1)), stacked=stacked)
     if match.text and not type_.font and is_kin(match.text, text) and stacked == match.spacing.stacked:
         spacing = match.spacing
-    glyphs = typeset(text, type_.font, spacing) if type_.font else upright(text, match.font, spacing)
+    font = match.font.weighted(match.font.weight + BOLDER * min(1 - squeeze, 0.5))
+    glyphs = typeset(text, type_.font, spacing) if type_.font else upright(text, font, spacing)
     return Sort(glyphs, glyphs.bounds, study.finish)
 
 

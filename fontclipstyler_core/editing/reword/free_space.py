@@ -12,6 +12,7 @@ MAX_RISE = 0.35  # above and below
 CLEARANCE = 0.3, 0.1  # kept free along and across
 NARROWEST = 0.68  # letters are condensed this far before they are made smaller
 HEIGHT = 32  # of the letters, while the sign is studied
+STRONG_EDGE = 36  # of 255: this is a border however busy the ground, where text had better not spread anyway
 CELL = 0.08  # ems to a side, in the map of a paragraph's area
 PADDING = 0.4, 0.25  # ems between a paragraph and its border, along its rows and across them
 
@@ -25,7 +26,7 @@ def obstructions(ground: np.ndarray, taken: np.ndarray, behind: np.ndarray, heig
     small, behind = blur(resize(ground, size), 1.3), resize(behind.astype(np.float32), size) > 0.5
     edges = np.linalg.norm(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)), axis=2)
     usual = np.percentile(edges[behind], 75) if behind.any() else 0
-    blocked = cv2.morphologyEx((edges > 9 + 2 * usual).view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
+    blocked = cv2.morphologyEx((edges > min(9 + 2 * usual, STRONG_EDGE)).view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
     blocked |= resize(taken.astype(np.float32), size) > 0.1
     blocked[[0, -1]] = blocked[:, [0, -1]] = True
     return blocked

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from fontclipstyler_core.editing.reword.study import Letter
 
 # What can give without being seen: ems of a gap between letters or words, and a share of a new letter's width.
 LETTER_GAP, WORD_GAP, WIDTH = 0.025, 0.09, 0.1
-WIDE_GAP = 0.22  # ems
+PLAIN_GAP, WIDE_GAP = 0.12, 0.22  # ems between letters that are not spaced out, and at least between words
 # How many ems a row may be off its old alignment, for the sake of leaving letters where they are.
 OFF_CENTRE, OFF_MARGIN = 0.8, 0.45
 
@@ -18,7 +19,8 @@ OFF_CENTRE, OFF_MARGIN = 0.8, 0.45
 def justified(sorts: Sequence[Sort], old: np.ndarray, room: np.ndarray, anchor: int) -> list[Sort]:
     """`old` and `room` are the first and last x of the old ink, and of the space. `anchor` is as for `fit`."""
     sorts, held = list(sorts), [k for k, sort in enumerate(sorts) if sort.is_kept]
-    for first, last in zip(held, held[1:], strict=False):
+    sorts = _closed_up(sorts, float(np.ptp(room)))
+    for first, last in pairwise(held):
         _take_up(sorts, first, last, _displacement(sorts[first]) - _displacement(sorts[last]))
     if not held:
         _take_up(sorts, 0, len(sorts) - 1, np.ptp(old) - np.ptp(bounds_of(sorts)[:, 0]))
@@ -35,6 +37,16 @@ def justified(sorts: Sequence[Sort], old: np.ndarray, room: np.ndarray, anchor: 
     near = shifts[fitting & (np.abs(shifts - aligned) < (OFF_MARGIN if anchor else OFF_CENTRE))]
     shift = max(near, key=lambda shift: np.sum(np.abs(shifts - shift) < 1e-6), default=aligned)
     return [sort.moved(1, (shift, 0)) for sort in sorts]
+
+
+def _closed_up(sorts: list[Sort], room: float) -> list[Sort]:
+    """Letters that are spaced out give up that space before they give up their shape."""
+    gaps = np.array([second.bounds[0, 0] - first.bounds[1, 0] for first, second in pairwise(sorts)])
+    excess = np.ptp(bounds_of(sorts)[:, 0]) - room
+    if excess <= 0 or len(gaps) < 2 or (spare := np.median(gaps) - PLAIN_GAP) <= 0:
+        return sorts
+    shifts = np.cumsum([0, *np.minimum(min(spare, excess / len(gaps) + 1e-3), (gaps - 0.03).clip(0))])
+    return [sort.moved(1, (-shift, 0)) for sort, shift in zip(sorts, shifts, strict=True)]
 
 
 def _displacement(sort: Sort) -> float:

@@ -22,6 +22,7 @@ from fontclipstyler_core.editing.reword.justifying import justified
 from fontclipstyler_core.editing.reword.printing import Impression, impressions, inked, line_of, print_row
 from fontclipstyler_core.editing.reword.ruling import Rule
 from fontclipstyler_core.editing.reword.study import Letter, Study
+from fontclipstyler_core.fonts.typesetting import TypesetText
 from fontclipstyler_core.imaging.compositing import Layer, Repair, compose, to_planes
 from fontclipstyler_core.imaging.filters import distance_from, swept
 from fontclipstyler_core.imaging.photo import Photo
@@ -29,10 +30,11 @@ from fontclipstyler_core.imaging.windows import Window, intersection, relative_t
 from fontclipstyler_core.lettering.blocks import COLOUR, ink_colour
 from fontclipstyler_core.lettering.lines import Line, draw_lines
 
+BODY = 4, 96  # percentiles of a line's ink: its height, less a few tall marks and tails
 MOST_DONORS = 3  # other lines that are searched for letters to copy
 WORD_GAP = 1.2  # letter heights: text that is level with a line and nearer than this is the rest of it
-# New text is refused if it must shrink below this many pixels to the em, or to this share of the old text's size.
-SMALLEST_EM, SMALLEST_SHARE = 8, 0.2
+# New text is refused if it must shrink to this share of the old text's size, held between these pixels to the em.
+SMALLEST_SHARE, SMALLEST_EM = 0.25, (9, 20)
 
 
 @dataclass(frozen=True)
@@ -135,12 +137,14 @@ def lay_out_row(
     flat = rule.warp.flat(window)
     ground, taken = to_planes(compose(photo, setting.repairs, window)), draw_lines(setting.obstacles, window) > 127
     room = find_room(ground, taken, flat, rule.warp.extent)
+    span = rule.from_flat(room)[:, 0]
     if "\n" not in job.text and can_compose([study], job, stacked=stacked):
         row = Compositor(type_, job.text, job.picked).row(0, len(job.text))
-        sorts, band = justified(row, rule.bounds[:, 0], rule.from_flat(room)[:, 0], anchor), rule.bounds[:, 1]
+        sorts, band = justified(row, rule.bounds[:, 0], span, anchor), rule.bounds[:, 1]
         sorts += _companions(sorts, study, furigana)
     else:
-        sorts, job = [_in_the_old_place(type_, job.text, anchor, stacked)], replace(job, picked=(True,) * len(job.text))
+        sorts = [_in_the_old_place(type_, job.text, anchor, stacked, float(np.ptp(span)))]
+        job = replace(job, picked=(True,) * len(job.text))
         band = sorts[0].bounds[:, 1]
     natural = bounds_of(sorts)
     if any(sort.is_kept for sort in sorts):  # a new tail or accent is no reason to move them all
@@ -162,14 +166,27 @@ def lay_out_row(
     return Layout(job, rule, tuple(fitted), band * zoom[1] + shift[1], float(zoom[1]), float(zoom[0]))
 
 
-def _in_the_old_place(type_: Type, text: str, anchor: int, stacked: bool) -> Sort:
-    """Text that is all from a font: on the old baseline if it can be, and else as tall as the old ink."""
-    study, sort = type_.studies[0], set_plainly(type_, text, stacked=stacked)
+def _in_the_old_place(type_: Type, text: str, anchor: int, stacked: bool, room: float) -> Sort:
+    """Text that is all from a font: on the old baseline if it can be, and else as tall as the old letters."""
+    study = type_.studies[0]
     old, match = study.rule.bounds, study.match
-    if type_.font or "\n" in text or not match.text or not is_kin(match.text, text) or stacked != match.spacing.stacked:
-        zoom = np.ptp(old[:, 1]) / max(np.ptp(sort.bounds[:, 1]), 0.7) / np.array([study.rule.stretch**0.5, 1])
-        sort = sort.moved(zoom, old.mean(0) - sort.bounds.mean(0) * zoom)
-    return sort.moved(1, (float(np.interp(anchor, (-1, 1), old[:, 0] - sort.bounds[:, 0])), 0))
+    is_alike = not type_.font and match.text and is_kin(match.text, text) and stacked == match.spacing.stacked
+
+    def placed(squeeze: float) -> Sort:
+        sort = set_plainly(type_, text, stacked=stacked, squeeze=squeeze)
+        if "\n" in text or not is_alike:
+            assert isinstance(sort.source, TypesetText)
+            ink, line = sort.source.draw(48), study.cut.line
+            ours = np.percentile(np.nonzero(ink.pixels > ink.pixels.max() // 2)[0] + ink.top + 0.5, BODY) / ink.size
+            points = np.argwhere(line.strokes > 127)[::3, ::-1] + (line.left, line.top)
+            theirs = np.percentile(study.rule.ems(points)[:, 1], BODY)
+            tall = min(np.ptp(old[:, 1]) / max(np.ptp(sort.bounds[:, 1]), 0.7), np.ptp(theirs) / max(np.ptp(ours), 0.4))
+            sort = sort.moved((tall / study.rule.stretch**0.5, tall), (0, theirs.mean() - ours.mean() * tall))
+            sort = sort.moved(1, (0, max(old[0, 1] - sort.bounds[0, 1], 0) + min(old[1, 1] - sort.bounds[1, 1], 0)))
+        return sort.moved(1, (float(np.interp(anchor, (-1, 1), old[:, 0] - sort.bounds[:, 0])), 0))
+
+    natural = placed(1)
+    return natural if (squeeze := room / np.ptp(natural.bounds[:, 0])) > 0.9 else placed(squeeze)
 
 
 def _companions(sorts: Sequence[Sort], study: Study, furigana: Sequence[Line]) -> list[Sort]:
@@ -206,7 +223,7 @@ def _companions(sorts: Sequence[Sort], study: Study, furigana: Sequence[Line]) -
 def printed(photo: Photo, setting: Setting, layout: Layout) -> Reworded:
     """Letters that have not moved are left as they are."""
     job, rule = layout.job, layout.rule
-    if layout.zoom < SMALLEST_SHARE or layout.zoom < 0.8 and layout.zoom * rule.em < SMALLEST_EM:
+    if layout.zoom * rule.em < min(np.clip(SMALLEST_SHARE * rule.em, *SMALLEST_EM), 0.8 * rule.em):
         raise too_small(job.text)
     every = impressions(layout.sorts, rule)
     unmoved = [each for each in every if _is_unmoved(each) and not (job.reprinted and job.picked[each.sort.start])]

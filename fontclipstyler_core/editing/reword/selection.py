@@ -39,6 +39,10 @@ def rows_for(lines: Sequence[Line], text: str) -> list[str]:
     return [rows_by_line.get(line, "") for line in lines]
 
 
+def is_borne_out(guess: str, new: str) -> bool:
+    return len(compare(guess, new).kept) >= max(3, MOSTLY * len("".join(guess.split())))
+
+
 def broken_like(old_rows: Sequence[str], text: str) -> list[str] | None:
     """A corrected paragraph with its rows ending where the old ones did, or None if it is no mere correction."""
     differences, ends = compare("\n".join(old_rows), text), list(accumulate(len(row) + 1 for row in old_rows))

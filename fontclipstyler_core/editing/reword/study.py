@@ -11,7 +11,7 @@ from fontclipstyler_core.editing.reword.cutting import CutLine
 from fontclipstyler_core.editing.reword.ruling import Rule, rule_line
 from fontclipstyler_core.fonts.font import Font
 from fontclipstyler_core.fonts.matching.by_letter import EM, Specimen
-from fontclipstyler_core.fonts.matching.search import Match, candidates, match_line
+from fontclipstyler_core.fonts.matching.search import Match, candidates, has_serifs, match_line
 from fontclipstyler_core.fonts.shaping import Spacing
 from fontclipstyler_core.imaging.compositing import Repair, compose, to_planes
 from fontclipstyler_core.imaging.filters import blur, signed_distance
@@ -72,7 +72,12 @@ def design_of(photo: Photo, cut: CutLine, characters: str) -> Match:
 
     # A word of sloping strokes, such as WAY, seems to lean when it does not.
     lean = best_lean({0, cut.slant}, fonts[0]) if abs(cut.slant) > 0.06 else cut.slant
-    font, likeness = _specimen(cut, fonts[0], lean).best_of(fonts)
+    specimen = _specimen(cut, fonts[0], lean)
+    if (own := candidates(cut.text, ""))[0].face is not fonts[0].face:
+        # Another script has few designs, and the nearest of those may be of the wrong kind.
+        is_serif = has_serifs(specimen.best_of(own)[0])
+        fonts = [font for font in fonts if has_serifs(font) == is_serif] or fonts
+    font, likeness = specimen.best_of(fonts)
     lean = best_lean({lean + step for step in (-0.025, 0, 0.025)}, font)
     rule = rule_line(cut, font, lean).rule
     return Match(font, Spacing(stacked=cut.stacked), rule.warp, cut.text, rule.bounds, likeness)

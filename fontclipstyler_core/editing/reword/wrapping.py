@@ -9,8 +9,8 @@ import numpy as np
 from fontclipstyler_core.editing.reword.free_space import Area
 from fontclipstyler_core.fonts.line_breaking import unbroken_pieces
 
-SHRINKING, SMALLEST = 0.95, 0.15  # from one size that is tried to the next, and the last
-CONDENSED = 0.9  # rows are narrowed this far before the text is made smaller
+SHRINKING, SMALLEST = 0.95, 0.05  # from one size that is tried to the next, and the last
+CONDENSED = 0.85  # rows are narrowed this far before the text is made smaller
 
 
 @dataclass(frozen=True)

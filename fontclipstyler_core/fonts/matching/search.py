@@ -14,13 +14,14 @@ from fontclipstyler_core.fonts.shaping import ALPHABETS, SEPARATE, SQUARE, Spaci
 from fontclipstyler_core.fonts.typesetting import Ink, TypesetText, typeset
 from fontclipstyler_core.lettering.arc import Arc
 from fontclipstyler_core.lettering.lines import Line
-from fontclipstyler_core.lettering.strokes import slant_of
+from fontclipstyler_core.lettering.strokes import slant_of, stem_widths
 
 HEIGHT = 44  # of the letters, while they are compared
 PIXELS = 16_000  # or less, for a long line
 FINALISTS = 7
 MAX_INSTALLED = 24
 BELIEVABLE = 0.62  # a worse likeness means that the text was misread
+CONTRAST = 1.7  # letters whose upright stems are this much thicker than their level ones are taken for a serif
 BEND_GAIN = 0.025  # a curve or a taper must add this much likeness, or it is the font's fault that it corrects
 STRETCH_COST, TRAIT_COST = 0.08, 0.7
 STEPS = {"weight": 90, "tracking": 0.025, "width": 12, "contrast": 0.012, "words": 0.12}
@@ -51,6 +52,13 @@ def upright(text: str, font: Font, spacing: Spacing, language: str = "") -> Type
 def own_slant(face: object) -> float:
     font = Font.of(face)
     return slant_of(typeset("HlinkThump", font).draw(48).pixels) if font.has("HlinkThump") else 0.0
+
+
+def has_serifs(font: Font) -> bool:
+    """Whether its H is much wider at the foot than a little way up."""
+    rows = typeset("H", font).draw(96).pixels.sum(1)
+    rows = rows[rows > 0]
+    return bool(rows[-len(rows) // 12 :].max() > 1.45 * rows[-len(rows) // 4])
 
 
 def flat_to_ink(ink: Ink, bounds: np.ndarray) -> np.ndarray:
@@ -106,7 +114,9 @@ class _Target:
         warp = bent if box.height > 1.25 * self.line.height else level
         bounds = np.array([[0, -0.4], [0.8 * np.divide(*warp.extent), 0.4]])
         stem = self.line.stroke_width / warp.extent[1] * 0.8
-        font = library.default_font().weighted(400 + (1.15 * stem - 0.085) / STEM_PER_WEIGHT)
+        upright_stems, level_stems = stem_widths((self.ink * 255).astype(np.uint8))
+        font = library.plain_font(new_text, serif=upright_stems > CONTRAST * level_stems and not box.vertical)
+        font = font.weighted(400 + (1.15 * stem - 0.085) / STEM_PER_WEIGHT)
         return Match(font, Spacing(stacked=box.vertical and scripts_in(new_text) <= SQUARE), warp, "", bounds)
 
     def search(self, text: str, fonts: list[Font]) -> Match | None:
