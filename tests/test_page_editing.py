@@ -205,3 +205,13 @@ def test_one_finger_pans_two_zoom_and_scrolling_never_paints(visit, sign_file):
     assert visitor.page.locator("#studio aside").evaluate("panel => panel.scrollTop") > 100
     assert visitor.on_screen(ON_OPEN)[1] < before[1]
     assert len(actions) == 1 and "/do/pick_at" in actions[0]
+
+
+def test_the_texts_are_saved_edited_and_put_back(visitor, tmp_path):
+    visitor.unfold("Translate all the text")
+    (edited := tmp_path / "texts.json").write_bytes(visitor.download("texts").read_bytes().replace(b"SALE", b"SEAL"))
+    visitor.upload(edited, "texts")
+    expect(visitor.field("Blocks of text").get_by_role("button")).to_have_text(["All text", "OPEN", "SEAL"])
+    edited.write_text('{"blocks": [\n}')
+    visitor.upload(edited, "texts")
+    expect(visitor.notice).to_contain_text("texts.json, line 2")

@@ -87,11 +87,11 @@ def test_new_text_stays_inside_a_box_that_is_given(sign, lettering):
 def test_words_that_are_not_retyped_keep_their_pixels():
     sign = written("Fresh fish daily")
     for edit in (
-        retype(sign.picture, sign.lettering, {1: "Fresh eggs daily"}),
-        replace(sign.picture, sign.lettering, "eggs", find="FISH"),
+        retype(sign.picture, sign.lettering, {1: "Fresh figs daily"}),
+        replace(sign.picture, sign.lettering, "figs", find="FISH"),
     ):
         assert not changed(sign.picture, edit.picture)[:, np.r_[:290, 430:700]].any()
-        assert read_lines(edit.picture, find_lettering(edit.picture))[0].replace(" ", "") == "Fresheggsdaily"
+        assert read_lines(edit.picture, find_lettering(edit.picture))[0].replace(" ", "") == "Freshfigsdaily"
 
 
 def test_a_column_stays_a_column():
@@ -118,7 +118,7 @@ def test_slanted_text_on_a_transparent_ground_is_reworded():
     [
         (" ", {}, "use erase"),
         ("a\U000f0000", {}, r"U\+F0000"),
-        ("wide " * 90, {}, "too small"),
+        ("wide " * 90, {"box": (220, 250, 420, 330)}, "too small"),
         ("a" * 501, {}, "over 500"),
         ("SHUT", {"find": "clo(sed"}, "“OPEN”, “SALE”"),
         ("SHUT", {"box": (700, 0, 800, 50)}, "640×400"),

@@ -74,7 +74,7 @@ def _occurrences(
 
 def _likely_parts(photo: Photo, group: tuple[Line, ...], old: str) -> list[tuple[Line, ...]]:
     """The runs of a block's lines that, at a glance, may hold the words. A short block is taken whole."""
-    likely = {line for line in group if selection.may_say(skim_line(photo, line), old)}
+    likely = {group[k] for k in selection.rows_that_may_say([skim_line(photo, line) for line in group], old)}
     if likely and len(group) <= SHORT_BLOCK:
         return [group]
     return [tuple(run) for is_likely, run in groupby(group, likely.__contains__) if is_likely]

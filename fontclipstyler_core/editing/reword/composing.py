@@ -19,8 +19,9 @@ from fontclipstyler_core.fonts.typesetting import TypesetText, typeset
 # A character, or as much as is in a script that must be shaped as a whole.
 _SHAPED = rf"[^\p{{Latin}}\p{{Cyrillic}}\p{{Greek}}\p{{Hangul}}\p{{Common}}\p{{Inherited}}{UNSPACED}]"
 UNIT = regex.compile(rf"{_SHAPED}(?:.*{_SHAPED})?\p{{M}}*|(?!\s)\X")
-MOST_PAIRS, WIDEST_KERN = 40, 0.15  # of old letters whose gaps are learned from; ems
+MOST_PAIRS, WIDEST_KERN = 40, 0.25  # of old letters whose gaps are learned from; ems
 BOLDER = 500  # steps of weight, for all the width that is lost
+NARROW = 0.25  # ems: a glyph this narrow is all stem, so stretching it would change its weight
 LARGEST_COPY = 1.3  # a letter that is enlarged more than this looks soft
 
 
@@ -33,6 +34,7 @@ class Sort:
     finish: Finish
     start: int = 0  # in the new text
     is_kept: bool = False  # whether it is the very letter that the old text had here
+    bearing: float = 0  # ems of room that it takes on each side, beyond the usual
 
     def moved(self, zoom: np.ndarray | tuple[float, float] | float, shift: np.ndarray | tuple[float, float]) -> "Sort":
         return replace(self, bounds=self.bounds * zoom + shift)
@@ -95,7 +97,8 @@ class Compositor:
         for study in type_.studies:
             self.old |= {len(old_text) + letter.index: letter for letter in study.letters if letter.character}
             old_text += study.cut.text + " "
-        self.differences = compare(old_text, text)
+        breaks = {index for (_, last), (index, own) in pairwise(self.old.items()) if own.finish is not last.finish}
+        self.differences = compare(old_text, text, breaks)
         self.letters, self.language = list(self.old.values()), language_of(text)
         self.following = {first: second for first, second in pairwise(self.letters) if first.cut is second.cut}
         self._old_gaps()
@@ -129,7 +132,8 @@ class Compositor:
         if font:  # with capitals as tall as the old ones
             zoom = self._glyphs("H").extent[1] / max(self._glyphs("H", font).extent[1], 0.3)
             return Sort(glyphs, glyphs.bounds * zoom * model.size + (0, model.baseline), finish, index), model
-        return Sort(glyphs, self._like_its_neighbours(unit, glyphs.bounds, model), finish, index), model
+        bounds, bearing = self._like_its_neighbours(unit, glyphs.bounds, model)
+        return Sort(glyphs, bounds, finish, index, bearing=bearing), model
 
     def _stays_in_its_run(self, kept: Letter, model: Letter) -> bool:
         """A digit that goes from the cents to the units must grow."""
@@ -160,21 +164,26 @@ class Compositor:
             return typeset(text, font, self.spacing, language=self.language)
         return upright(text, self.match.font, self.spacing, self.language)
 
-    def _like_its_neighbours(self, character: str, glyph: np.ndarray, model: Letter) -> np.ndarray:
-        """A glyph's bounds, with its top and its foot where the old letters near it have theirs."""
+    def _like_its_neighbours(self, character: str, glyph: np.ndarray, model: Letter) -> tuple[np.ndarray, float]:
+        """A glyph's bounds and bearing, with its top and its foot where the old letters near it have theirs."""
         run = [own for own in self.letters if own.cut is model.cut and abs(np.log(own.size / model.size)) < 0.05]
         drawn = np.array([letter.glyph[:, 1] for letter in run])
         seen = np.array([(letter.bounds[:, 1] - letter.baseline) / letter.size for letter in run])
         nearness = np.array([letter.is_sound / (1 + abs(letter.number - model.number) / 4) for letter in run])
+        nearness *= [1 + 4 * (letter.character == character) for letter in run]
         weights = nearness[:, None] * np.exp(-(((drawn - glyph[:, 1]) / 0.05) ** 2))
         bounds = glyph.copy()
         if np.ptp(glyph[:, 1]) > 0.3:
             bounds[:, 1] += (weights * (seen - drawn).clip(-0.12, 0.12)).sum(0) / (weights.sum(0) + 0.15)
-        # Its own character may be there, in a state that cannot be copied, and still shows how wide it should be.
-        widths = [np.ptp(own.bounds[:, 0]) / own.size for own in run if own.character == character]
-        if widths and np.ptp(glyph[:, 0]) > 0.25:
-            bounds[1, 0] = bounds[0, 0] + np.clip(np.median(widths), *np.ptp(glyph[:, 0]) * np.array([0.8, 1.25]))
-        return bounds * model.size + (0, model.baseline)
+        # Its own character may be there, in a state that cannot be copied, and still shows how much room it takes.
+        if not (same := [own for own in run if own.character == character]):
+            return bounds * model.size + (0, model.baseline), 0
+        nearest, natural = min(same, key=lambda own: abs(own.number - model.number)), np.ptp(glyph[:, 0])
+        width = np.ptp(nearest.bounds[:, 0]) / nearest.size
+        if natural > NARROW:
+            bounds[1, 0] = bounds[0, 0] + np.clip(width, 0.85 * natural, 1.18 * natural)
+        bearing = float(np.clip(width - np.ptp(bounds[:, 0]), -0.1, 0.1)) / 2
+        return bounds * model.size + (0, model.baseline), bearing * model.size
 
     def _font_gap(self, first: str, spaces: str, second: str, font: Font | None = None) -> float:
         whole, *parts = (self._glyphs(text, font).extent[0] for text in (first + spaces + second, first, second))
@@ -219,4 +228,4 @@ class Compositor:
             # The recogniser drops spaces, and adds them, so a space has changed only if the gap shows it.
             if bool(spaces) == (right.index > left.index + 1) or abs(old - wanted) < 0.14 or spaces and old > wanted:
                 return old
-        return wanted
+        return wanted + before.bearing + sort.bearing

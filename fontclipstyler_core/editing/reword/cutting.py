@@ -25,7 +25,7 @@ HEIGHT = 48  # of the line, while it is cut
 WIDEST, MOST_PIECES = 2.0, 24  # of one letter: in line heights, and in pieces of ink
 THUMB = 20  # pixels to a side, at which letters are compared
 # Costs, beside the 0 to 1 by which a letter is unlike its character.
-CUT_COST, SHAPE_COST, PLACE_COST, STRAY_COST = 0.12, 0.5, 0.6, 6.0
+CUT_COST, SHAPE_COST, PLACE_COST, STRAY_COST = 0.12, 0.5, 1.5, 6.0
 SOUND = 0.62  # a letter that is less like its character than this was misread, or badly cut, and is not copied
 SAME_DESIGN = 0.9
 SURE, CERTAIN = 0.85, 0.97  # the recogniser's confidence; above the second, ornate letters are believed too

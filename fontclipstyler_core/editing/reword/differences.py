@@ -1,9 +1,11 @@
 """Compare an old text with a new one, letter by letter."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 import regex
+from more_itertools import split_before
 
 from fontclipstyler_core.fonts.shaping import UNSPACED
 
@@ -20,7 +22,8 @@ class Differences:
     models: dict[int, int]  # for every letter, the one whose colour, size and baseline it takes
 
 
-def compare(old: str, new: str) -> Differences:
+def compare(old: str, new: str, breaks: Container[int] = ()) -> Differences:
+    """`breaks` are the indices in the old text at which its colour changes, which may show a space that was not read."""
     before, after = ([list(range(*word.span())) for word in WORD.finditer(text)] for text in (old, new))
     found = Differences({}, {})
     matcher = SequenceMatcher(None, WORD.findall(old), WORD.findall(new), autojunk=False)
@@ -30,6 +33,8 @@ def compare(old: str, new: str) -> Differences:
             model = before[start - 1][-1] if start else before[0][0]
             found.models.update((index, model) for word in now for index in word)
             continue
+        parts = [part for word in was for part in split_before(word, lambda index: index in breaks)]
+        was = parts if len(was) != len(now) == len(parts) else was
         for number, word in enumerate(now):
             found.models.update(_models(old, new, was[number * len(was) // len(now)], word))
         pairs = zip(was, now, strict=True) if len(was) == len(now) else [(sum(was, []), sum(now, []))]

@@ -26,7 +26,12 @@ def obstructions(ground: np.ndarray, taken: np.ndarray, behind: np.ndarray, heig
     small, behind = blur(resize(ground, size), 1.3), resize(behind.astype(np.float32), size) > 0.5
     edges = np.linalg.norm(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)), axis=2)
     usual = np.percentile(edges[behind], 75) if behind.any() else 0
-    blocked = cv2.morphologyEx((edges > min(9 + 2 * usual, STRONG_EDGE)).view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)) > 0
+    blocked = (
+        cv2.morphologyEx(
+            (edges > min(9 + 2 * usual, STRONG_EDGE)).view(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8)
+        )
+        > 0
+    )
     blocked |= resize(taken.astype(np.float32), size) > 0.1
     blocked[[0, -1]] = blocked[:, [0, -1]] = True
     return blocked

@@ -46,7 +46,11 @@ def impressions(sorts: Sequence[Sort], rule: Rule) -> list[Impression]:
         turn = np.linalg.lstsq(own[1:], frame[1:])[0].T
         matrix = np.column_stack([turn, frame[0] - turn @ own[0]])
         if isinstance(source, Letter) and np.abs((turn - np.eye(2)) @ own[1:].T).max() < 0.3:
-            matrix = np.column_stack([np.eye(2), (frame[0] - own[0]).round()])  # whole pixels lose no sharpness
+            # Whole pixels lose no sharpness, but half a pixel off the baseline shows.
+            shift, along = frame[0] - own[0], np.abs(frame[1]) >= np.abs(frame[1]).max()
+            matrix = np.column_stack(
+                [np.eye(2), np.where(along | (np.abs(shift - shift.round()) < 0.25), shift.round(), shift)]
+            )
         reach = np.abs(frame[1:]).sum(0) + 3
         (left, top), (right, bottom) = np.array([frame[0] - reach, frame[0] + reach + 1]).astype(int).tolist()
         window = slice(top, bottom), slice(left, right)

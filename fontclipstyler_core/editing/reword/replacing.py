@@ -229,26 +229,29 @@ def printed(photo: Photo, setting: Setting, layout: Layout) -> Reworded:
     unmoved = [each for each in every if _is_unmoved(each) and not (job.reprinted and job.picked[each.sort.start])]
     left = tuple(each.sort.source.strokes for each in unmoved if isinstance(each.sort.source, Letter))
     within = window_of(job.within, photo.size) if job.within else whole_window(photo.size)
-    parts: list[tuple[Layer, ...] | tuple[Line, ...]] = []
-    for is_picked in (True, False):
+
+    def part(is_picked: bool) -> tuple[tuple[Layer, ...], tuple[Line, ...]]:
         own = [each for each in every if job.picked[each.sort.start] == is_picked]
-        new = [each for each in own if each not in unmoved]
-        layer = new and print_row(
+        new, line = [each for each in own if each not in unmoved], line_of(own, within, rule.warp.box.angle)
+        if is_picked and own and not line:
+            raise too_small(job.text)
+        if not line or not new:
+            return (), (line,) if line else ()
+        colour, obstacles = job.colour if is_picked else None, (*setting.obstacles, *left)
+        layer = print_row(
             photo,
             setting.repairs,
             new,
             rule,
             layout.band,
             layout.zoom,
-            colour=job.colour if is_picked else None,
-            obstacles=(*setting.obstacles, *left),
+            colour=colour,
+            obstacles=obstacles,
             within=within,
         )
-        line = line_of(own, within, rule.warp.box.angle)
-        if is_picked and own and not line:
-            raise too_small(job.text)
-        parts += [(layer,) if layer else (), (line,) if line else ()]
-    return Reworded(*parts, left)  # type: ignore[arg-type, call-arg]
+        return (layer,) if layer else (), (line,)
+
+    return Reworded(*part(True), *part(False), left)
 
 
 def _is_unmoved(impression: Impression) -> bool:

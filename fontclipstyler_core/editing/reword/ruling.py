@@ -16,6 +16,7 @@ from fontclipstyler_core.lettering.arc import Arc
 CAPITALS, OTHERS = 0.07, 0.3
 RISE = 0.14  # ems
 SMALL_MARK = 0.35  # ems: punctuation lower than this says nothing of the size
+LEVEL = 0.008  # ems: a slope or a taper that comes to less than this at the line's end is noise
 SAG = 0.05  # ems: a baseline that curves less than this is straight
 
 
@@ -106,6 +107,9 @@ def rule_line(cut: CutLine, font: Font, lean: float = 0) -> Ruling:
     bounds = Rule(Warp(course, weights), UNIT).around(np.vstack([piece.outline for piece in cut.pieces]))
     weights[0] -= bounds.mean(0)
     rule = Rule(Warp(course, weights * 2 / np.ptp(bounds, axis=0)), bounds)
+    # A letter that is larger is wider too. One that is only taller has a speck on it.
+    width, height = (np.ptp(found, axis=1) / np.ptp(glyphs, axis=1).clip(1e-3) / (stretch, 1)).T
+    exact = list(exact & (np.log(width) * np.log(height) > 0.3 * np.log(height) ** 2))
     return Ruling(rule, glyphs, _runs(found[:, :, 1], wanted, on_rule, sound, exact))
 
 
@@ -148,7 +152,7 @@ def _across(along: np.ndarray, seen: np.ndarray, wanted: np.ndarray, curved: boo
     design, trust = np.column_stack([basis, *classes]), np.resize([0.5, 1], len(heights))
     stiffness = np.diag([0, 0.1 / len(along), 0, 0.01 if curved else 1e6, 0.5 / len(along), 1e6, 0.05, 0.05, 0.05])
     weights = np.linalg.solve(design.T @ (design * trust[:, None]) + stiffness, design.T @ (trust * heights))[:6]
-    return np.where(np.abs(weights) < 1e-5, 0, weights)
+    return weights * ((np.abs(weights) > LEVEL) | [True, False, True, False, False, False])
 
 
 def _runs(

@@ -69,11 +69,12 @@ def patterns_for(old: str) -> Iterator[regex.Pattern[str]]:
     yield regex.compile(exact, flags)
 
 
-def may_say(skimmed: str, old: str) -> bool:
-    """Whether a rough reading has the start or the end of some words, give or take a letter."""
-    text, old = ("".join(filter(str.isalnum, _folded(each))).casefold() for each in (skimmed, old))
-    ends = {old[:6], old[-6:]}
-    return any(regex.search(f"(?:{regex.escape(end)}){{e<={1 if len(end) > 3 else 0}}}", text) for end in ends)
+def rows_that_may_say(skimmed: Sequence[str], old: str) -> set[int]:
+    """The indices of the roughly read rows in which some words lie, give or take a letter or two."""
+    *rows, old = ("".join(filter(str.isalnum, _folded(each))).casefold() for each in (*skimmed, old))
+    ends, slips = list(accumulate(map(len, rows))), min(len(old) // 3, 2)
+    places = regex.finditer(f"(?:{regex.escape(old)}){{e<={slips}}}", "".join(rows), overlapped=True)
+    return {bisect_right(ends, index) for place in places for index in range(*place.span())}
 
 
 def substituted(text: str, pattern: regex.Pattern[str], new: str) -> tuple[str, tuple[Span, ...]]:

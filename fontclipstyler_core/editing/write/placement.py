@@ -7,6 +7,7 @@ import numpy as np
 
 from fontclipstyler_core.editing.write.curve import Curve
 from fontclipstyler_core.imaging.windows import Window, bounds_of
+from fontclipstyler_core.lettering.arc import Arc
 from fontclipstyler_core.lettering.box import UPRIGHT_RATIO, Box
 from fontclipstyler_core.lettering.lines import Lettering
 
@@ -101,6 +102,10 @@ class Placement:
         return self.box.height > UPRIGHT_RATIO * self.box.length
 
     @property
+    def _arc(self) -> Arc:
+        return Arc(**vars(self.box), curvature=self.bend / self.box.length)
+
+    @property
     def _curve(self) -> Curve:
         return Curve(np.multiply(self.curve, self.box.length) @ self.box.axes + (self.box.x, self.box.y))
 
@@ -117,12 +122,7 @@ class Placement:
         """(N, 2) in the photo, for (N,) distances along the middle line from its middle, and one across it."""
         if self.curve:
             return self._curve.points_at(along, across)
-        local = np.column_stack([along, np.full(len(along), across)])
-        if self.bend:
-            radius = self.box.length / self.bend
-            turn = along / radius
-            local = np.column_stack([(radius - across) * np.sin(turn), radius - (radius - across) * np.cos(turn)])
-        return local @ self.box.axes + (self.box.x, self.box.y)
+        return self._arc.placed(np.column_stack([along, np.full(len(along), across)]))
 
     def outline(self) -> np.ndarray:
         """(N, 2): a polygon round all that the text may take."""
@@ -141,11 +141,9 @@ class Placement:
         window = Box(0, 0, 0, 0).holding(self.outline()).grown(1, 1).window(size[::-1])
         if self.curve:
             return window, self._curve.coordinates(window)
+        if self.bend:
+            return window, self._arc.local(np.dstack(np.mgrid[window][::-1])).astype(np.float32)
         rows, columns = np.ogrid[window]
         x, y = (columns - self.box.x).astype(np.float32), (rows - self.box.y).astype(np.float32)
         along, across = (x * a + y * b for a, b in self.box.axes.tolist())
-        if self.bend:
-            radius, side = abs(self.box.length / self.bend), float(np.sign(self.bend))
-            inwards = radius - side * across
-            along, across = np.arctan2(along, inwards) * radius, side * (radius - np.hypot(along, inwards))
-        return window, np.dstack([along, across]).astype(np.float32)
+        return window, np.dstack([along, across])
