@@ -3,18 +3,24 @@ import numpy as np
 import pytest
 
 from fontclipstyler_core import (
+    Document,
     Lettering,
     Photo,
     UserError,
     find_lettering,
     open_font,
     read_lines,
+    render,
     replace,
     retype,
     write,
 )
-from fontclipstyler_core.fonts.matching.search import match_line
+from fontclipstyler_core.document.blocks import Reword
+from fontclipstyler_core.editing.reword.cutting import cut_line
+from fontclipstyler_core.editing.reword.study import design_of
+from fontclipstyler_core.fonts.matching.search import has_serifs, match_line
 from fontclipstyler_core.lettering.lines import Line
+from fontclipstyler_core.lettering.recognition import read_line
 from tests.signs import changed, distance_from, letter_height, make_sign, mean_colour, overlap
 from training.scenes import Finish, letter
 
@@ -44,6 +50,15 @@ def test_the_font_is_recognised(name):
     assert match_line(line, "Hamburg", "Bremen").font.family == open_font(name).family
 
 
+@pytest.mark.parametrize(("name", "is_serif"), [("Arimo Bold", False), ("Jost", False), ("PT Serif", True)])
+def test_a_sans_stays_a_sans_and_a_serif_a_serif_in_any_script(name, is_serif):
+    sign = written("Hamburg", name)
+    (line,) = sign.lettering.lines
+    cut = cut_line(sign.picture, line, read_line(sign.picture, line), "Hamburg")
+    assert design_of(sign.picture, cut, "Bremen").font.family == open_font(name).family
+    assert has_serifs(design_of(sign.picture, cut, "港").font) == is_serif
+
+
 def test_perspective_and_curve_are_kept():
     x = np.arange(90, 610)
     arc = cv2.polylines(np.zeros((300, 700), np.uint8), [np.c_[x, 110 + (x - 350) ** 2 // 900]], False, 255, 9)
@@ -55,8 +70,8 @@ def test_perspective_and_curve_are_kept():
         for plane in (flat.picture.pixels, flat.lettering.mask)
     )
     for photo, lettering in ((curved.picture, curved.lettering), (Photo(pixels), Lettering.from_mask(mask))):
-        again = replace(photo, lettering, "MARKET HALL", reads="MARKET HALL")
-        assert overlap(again.lettering.mask, lettering.mask) > 0.65
+        document = Document.of(photo, lettering).with_fate(1, Reword("MARKET HALL", keep_same_words=False))
+        assert overlap(Lettering(photo.size, render(document).new_lines).mask, lettering.mask) > 0.65
 
 
 def test_an_outline_a_shadow_and_a_gradient_are_kept():

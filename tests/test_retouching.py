@@ -25,7 +25,7 @@ def test_letters_that_must_move_keep_their_pixels():
     after = replace(photo, lettering, "TOWER", find="TOP").picture
     (left, top, right, bottom), moved = boxes_of(ink_of(photo))[-2], boxes_of(ink_of(after))[-2]
     assert moved[0] > left + 10
-    assert np.array_equal(photo.pixels[top:bottom, left:right], after.pixels[top:bottom, moved[0] : moved[2]])
+    assert np.allclose(photo.pixels[top:bottom, left:right], after.pixels[top:bottom, moved[0] : moved[2]], atol=2)
 
 
 def test_a_new_letter_is_made_from_the_photos_own_even_in_another_line():

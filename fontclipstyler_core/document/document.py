@@ -16,7 +16,7 @@ from fontclipstyler_core.lettering.lines import Lettering, Line, check_thickenin
 from fontclipstyler_core.styling.style import Style
 
 MAX_BLOCKS = 1000
-MAX_BLOCK_CHARACTERS = 2000  # in all its rows
+MAX_BLOCK_CHARACTERS = 50_000  # in all its rows
 Numbers = Iterable[int] | None  # of blocks; None is all of them
 
 

@@ -11,6 +11,7 @@ Coordinate = Annotated[float, Field(ge=-1e6, le=1e6)]
 Length = Annotated[float, Field(gt=0, le=1e6)]
 Count = Annotated[int, Field(ge=0, le=1_000_000)]
 Text = Annotated[str, Field(max_length=2000)]
+Rows = Annotated[str, Field(max_length=100_000)]  # a block may be a whole page
 Box = tuple[Coordinate, Coordinate, Length, Length, Coordinate]  # x and y of the centre, length, height, radians
 
 
@@ -47,7 +48,7 @@ class Plain(Record):
 
 class Reword(Record):
     kind: Literal["reword"]
-    text: Text
+    text: Rows
     font: Font | None
     colour: Text | None
     keep_same_words: bool
@@ -79,7 +80,7 @@ class Block(Record):
     fate: Annotated[Fate, Field(discriminator="kind")]
     look: Look | None
     thickness: Annotated[float, Field(ge=-1, le=1)]
-    reads: Text | None
+    reads: Rows | None
 
 
 class Project(Record):

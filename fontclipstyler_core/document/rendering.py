@@ -257,9 +257,17 @@ def _plate(photo: Photo, repairs: tuple[Repair, ...], size: tuple[int, int]) -> 
 
 
 def _bytes_in(value: Any) -> int:
-    """Roughly: the arrays in a value, and in its fields."""
-    if isinstance(value, tuple):
-        return sum(map(_bytes_in, value))
-    if is_dataclass(value) and not hasattr(value, "nbytes"):
-        return 1000 + sum(_bytes_in(getattr(value, field.name)) for field in fields(value))
-    return len(value) if isinstance(value, bytes) else getattr(value, "nbytes", 100)
+    """Roughly: the arrays in a value, and in its fields. One that many of them share is counted once."""
+    total, waiting, seen = 0, [value], set[int]()
+    while waiting:
+        if id(part := waiting.pop()) in seen:
+            continue
+        seen.add(id(part))
+        if isinstance(part, tuple | list):
+            waiting += part
+        elif is_dataclass(part) and not hasattr(part, "nbytes"):
+            total += 1000
+            waiting += (getattr(part, field.name) for field in fields(part))
+        else:
+            total += len(part) if isinstance(part, bytes) else getattr(part, "nbytes", 100)
+    return total

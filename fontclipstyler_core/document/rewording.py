@@ -134,7 +134,7 @@ class Rewordings:
         studies = {line: self._study(line, erasures[line], main, fate.text) for line in changes if changes[line].text}
         # An empty row is a wish to have that line blank, and a row that cannot be read could not be set again.
         is_whole = is_rebroken or all(row.strip() for row in fate.text.split("\n")[: len(main)])
-        may_wrap = bool(studies) and is_whole and paragraphs.may_wrap(main)
+        may_wrap = bool(studies) and is_whole and paragraphs.may_wrap(main, fate.text)
         must_wrap = is_rebroken and not self._corrected_rows(block, fate)
         must_wrap |= len(studies) == len(main) > 1 and paragraphs.is_translation(list(studies.values()), fate.text)
         rows = [] if may_wrap and must_wrap else self._in_rows(block, fate, changes, studies)

@@ -96,7 +96,7 @@ class TypesetText:
 
 
 def ink_extent(pixels: np.ndarray) -> np.ndarray:
-    """(2, 2): the first and last x and y of uint8 ink, to a fraction of a pixel, from the coverage of the outermost ones."""
+    """(2, 2): the first and last x and y of uint8 ink, to a fraction of a pixel."""
     sides = []
     for profile in (pixels.max(0), pixels.max(1)):
         first, last = np.flatnonzero(profile > 16)[[0, -1]]

@@ -23,7 +23,7 @@ class Differences:
 
 
 def compare(old: str, new: str, breaks: Container[int] = ()) -> Differences:
-    """`breaks` are the indices in the old text at which its colour changes, which may show a space that was not read."""
+    """`breaks` are where the old text changes colour, which may show a space that was not read."""
     before, after = ([list(range(*word.span())) for word in WORD.finditer(text)] for text in (old, new))
     found = Differences({}, {})
     matcher = SequenceMatcher(None, WORD.findall(old), WORD.findall(new), autojunk=False)

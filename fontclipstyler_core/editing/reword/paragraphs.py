@@ -15,6 +15,7 @@ from fontclipstyler_core.editing.reword.ruling import Rule
 from fontclipstyler_core.editing.reword.study import Study
 from fontclipstyler_core.editing.reword.wrapping import Paragraph, Pattern, wrap
 from fontclipstyler_core.fonts.shaping import SQUARE, UNSPACED, scripts_in
+from fontclipstyler_core.fonts.typesetting import MAX_CHARACTERS
 from fontclipstyler_core.imaging.compositing import compose, to_planes
 from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.imaging.windows import Window, grown, intersection, union, whole_window
@@ -32,7 +33,9 @@ OWN_BREAKS = 0.8  # the text's own line breaks are kept unless they make it smal
 SOFT_BREAK = regex.compile(rf"(?<=[{UNSPACED}、。ー！？])\n(?=[{UNSPACED}「])")
 
 
-def may_wrap(lines: Sequence[Line]) -> bool:
+def may_wrap(lines: Sequence[Line], text: str) -> bool:
+    if len(text) > MAX_CHARACTERS:
+        return False
     heights, angles = [line.height for line in lines], [line.box.angle for line in lines]
     is_straight = not any(Arc.of(line).curvature for line in lines)
     return is_straight and max(heights) < SIZE_RATIO * min(heights) and np.ptp(angles) < TURN

@@ -142,7 +142,7 @@ def study_line(photo: Photo, erased: Erasure, cut: CutLine, match: Match) -> Stu
 
 
 def _paints(letters: list[Letter], before: np.ndarray, after: np.ndarray, erased: Erasure) -> np.ndarray:
-    """A number for each letter's colour. Light changes little from one letter to the next, and paint changes at once."""
+    """A number for each letter's colour. Light changes little from letter to letter, and paint changes at once."""
     paints, latest = np.zeros(len(letters), int), list[np.ndarray]()
     for k, letter in enumerate(letters):
         paints[k] = paints[max(k - 1, 0)]
