@@ -86,9 +86,9 @@ class Rewordings:
             job, start = _job(block, fate, row, start), start + len(row)
             if row:  # words that are asked for as they stand are still the new text, for a look to go on
                 is_asked_for = fate.font or fate.colour or fate.picked or not fate.keep_same_words
-                is_changed = row != self._old(line) or is_asked_for and any(job.picked)
+                is_changed = row != self._old(line) or bool(is_asked_for) and any(job.picked)
             else:  # a line that cannot be read is shown as an empty row, so there an empty row is no change
-                is_changed = is_rebroken or self._sure(line)
+                is_changed = is_rebroken or bool(self._sure(line))
             if is_changed:
                 changes[line] = job
         furigana = [line for line, owner in furigana_in(block.lines).items() if owner in changes]

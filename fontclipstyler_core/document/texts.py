@@ -100,7 +100,7 @@ def with_texts(
         done.add(block.number)
         if text == words_of(renderer, block):
             continue
-        own = {"font": font or getattr(block.fate, "font", None), "color": getattr(block.fate, "colour", None)}
+        own_font, colour = font or getattr(block.fate, "font", None), getattr(block.fate, "colour", None)
         if entry.get("reads") and block.lines:
             document = document.changed([block.number], reads=entry["reads"])
         if block.lines and text == old_words(renderer, document.block(block.number)) and text:
@@ -109,7 +109,7 @@ def with_texts(
             document = document.erased([block.number])
         else:
             try:
-                document = document.reworded(block.number, text, **own)
+                document = document.reworded(block.number, text, font=own_font, color=colour)
             except UserError as error:
                 raise UserError(f"Block {entry['number']}: {error}") from error
     return document

@@ -34,7 +34,7 @@ class Arc(Box):
         radius = float(np.sign(centre[1]) * radii.mean())
         x, y = straight.placed(centre - (0, radius))
         arc = cls(x, y, 1, 1, box.angle, 1 / radius).holding(points)
-        level = local[:, 1] - np.polyval(np.polyfit(*local.T, 1), local[:, 0])
+        level = local[:, 1] - np.polyval(np.polyfit(local[:, 0], local[:, 1], 1), local[:, 0])
         bent, flat = (np.ptp(np.percentile(across, (1, 99))) for across in (radii, level))
         is_long = arc.length > max(LEAST_TURN * abs(radius), LEAST_LENGTH * arc.height)
         return arc if bent < THINNER * flat and is_long and abs(radius) > arc.height else straight
@@ -63,7 +63,7 @@ class Arc(Box):
     def straightened(self, pixels: np.ndarray, scale: float, shape: tuple[int, int]) -> np.ndarray:
         if not self.curvature:
             return super().straightened(pixels, scale, shape)
-        local = (np.dstack(np.indices(shape)[::-1]) - (np.array(shape[::-1]) - 1) / 2) / scale
+        local = (np.moveaxis(np.indices(shape)[::-1], 0, 2) - (np.array(shape[::-1]) - 1) / 2) / scale
         places = self.placed(local)
         rows, columns = Box(0, 0, 0, 0).holding(places.reshape(-1, 2)).grown(2, 2).window(pixels.shape)
         source = blur(pixels[rows, columns], 0.4 / scale) if scale < 0.8 else pixels[rows, columns]

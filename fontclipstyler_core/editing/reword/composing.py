@@ -137,7 +137,7 @@ class Compositor:
 
     def _stays_in_its_run(self, kept: Letter, model: Letter) -> bool:
         """A digit that goes from the cents to the units must grow."""
-        return not kept.character.isdigit() or abs(np.log(kept.size / model.size)) < 0.2
+        return not kept.character.isdigit() or 0.82 < kept.size / model.size < 1.22
 
     def _spare(self, character: str, model: Letter) -> Letter | None:
         def enlargement(letter: Letter) -> float:

@@ -120,7 +120,7 @@ def sure_text(photo: Photo, line: Line, reading: Reading) -> str:
         return reading.text if reading.confidence > CERTAIN else ""
     sizes = np.array([len(piece.outline) for piece in cut.pieces])
     left_over = sizes[[piece.index is None for piece in cut.pieces]].sum() / np.median(sizes[sizes >= np.median(sizes)])
-    unlike = np.mean([piece.likeness < SOUND for character, piece in cut.letters if character.isalnum()] or [0])
+    unlike = np.mean([piece.likeness < SOUND for character, piece in cut.letters if character.isalnum()] or [False])
     return reading.text if left_over < LEFT_OVER and (unlike < UNLIKE or reading.confidence > CERTAIN) else ""
 
 
@@ -132,7 +132,7 @@ def _cut(whole: CutLine, places: np.ndarray | None) -> CutLine:
     line, course, scale = whole.line, whole.course, _scale(whole.course)
     shape = HEIGHT + 12, round(course.length * scale) + HEIGHT
     strip = course.moved(3 - line.left, 3 - line.top).straightened(np.pad(line.strokes, 3), scale, shape)
-    slant = 0 if whole.stacked else slant_of(strip)
+    slant = 0.0 if whole.stacked else slant_of(strip)
     shear = np.array([[1, slant, -slant * (shape[0] - 1) / 2], [0, 1, 0]])
     labels, cuts = _fragments(cv2.warpAffine(strip, shear, shape[::-1]) > 127)
     indices = [index for index, character in enumerate(whole.text) if character.strip()]
@@ -165,7 +165,7 @@ def _cut(whole: CutLine, places: np.ndarray | None) -> CutLine:
     _, seed = cv2.distanceTransformWithLabels(
         (seeds == 0).view(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
     )
-    nearest = (seeds[seeds > 0].astype(np.int16) - 1)[seed - 1]
+    nearest = (seeds[seeds > 0].astype(np.int16) - 1)[seed.astype(np.intp) - 1]
     points = _edge_points(strip)
     owner = nearest[tuple(points[:, ::-1].round().astype(int).T)]
     points = course.placed((points - (np.array(shape[::-1]) - 1) / 2) / scale)
@@ -241,8 +241,8 @@ class _Spans:
 def _thumb(ink: np.ndarray) -> np.ndarray:
     small = cv2.resize(ink, (THUMB, THUMB), interpolation=cv2.INTER_AREA)
     soft = cv2.GaussianBlur(cv2.copyMakeBorder(small, 2, 2, 2, 2, cv2.BORDER_CONSTANT), (7, 7), 1.2).ravel()
-    soft -= soft.mean()
-    return soft / (np.sqrt(soft @ soft) + 1e-6)
+    centred = soft - soft.mean()
+    return centred / (np.sqrt(centred @ centred) + 1e-6)
 
 
 @lru_cache(maxsize=8)

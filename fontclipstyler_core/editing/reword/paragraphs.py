@@ -38,7 +38,7 @@ def may_wrap(lines: Sequence[Line], text: str) -> bool:
         return False
     heights, angles = [line.height for line in lines], [line.box.angle for line in lines]
     is_straight = not any(Arc.of(line).curvature for line in lines)
-    return is_straight and max(heights) < SIZE_RATIO * min(heights) and np.ptp(angles) < TURN
+    return is_straight and max(heights) < SIZE_RATIO * min(heights) and max(angles) - min(angles) < TURN
 
 
 def is_translation(studies: Sequence[Study], text: str) -> bool:
@@ -164,7 +164,7 @@ def _area(photo: Photo, setting: Setting, lines: Sequence[Line], rule: Rule, job
     ground, taken = to_planes(compose(photo, setting.repairs, window)), draw_lines(setting.obstacles, window) > 127
     blocked = obstructions(ground, taken, behind > 0, max(line.height for line in lines))
     bounds = rule.around(hull) + [-GROWTH, GROWTH]
-    points = rule.points(np.dstack(np.meshgrid(*(np.arange(*side, CELL) for side in bounds.T))))
+    points = rule.points(np.dstack(np.meshgrid(*(np.arange(first, last, CELL) for first, last in bounds.T))))
 
     def seen(plane: np.ndarray, outside: int) -> np.ndarray:
         x, y = cv2.split(((points - corner + 0.5) * plane.shape[::-1] / size - 0.5).astype(np.float32))

@@ -32,7 +32,7 @@ class Rule:
         """With its origin at the box's centre, and `em` pixels to the em."""
         half = np.array([box.length, box.height]) / 2
         weights = np.zeros((6, 2))
-        weights[1:3] = [[1, 0], [lean * box.height / box.length, 1]]
+        weights[1:3] = [[1.0, 0.0], [lean * box.height / box.length, 1.0]]
         return cls(Warp(box, weights), np.array([-half, half]) / em)
 
     @cached_property

@@ -110,8 +110,9 @@ def letters_of(cut: CutLine, match: Match) -> tuple[Rule, list[Letter]]:
             index, row = piece.index, row + 1
         character = "" if piece.index is None else cut.text[index]
         place = float(ruling.rule.to_flat(bounds[number]).mean(0)[0])
-        measures = bounds[number], frames[number], ruling.glyphs[max(row, 0)], place, *ruling.runs[max(row, 0)]
-        letters.append(Letter(character, index, cut, number, cut.strokes[number], *measures))
+        glyph, (size, baseline) = ruling.glyphs[max(row, 0)], ruling.runs[max(row, 0)]
+        where = cut.strokes[number], bounds[number], frames[number]
+        letters.append(Letter(character, index, cut, number, *where, glyph, place, size, baseline))
     return ruling.rule, letters
 
 

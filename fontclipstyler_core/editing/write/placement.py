@@ -142,7 +142,7 @@ class Placement:
         if self.curve:
             return window, self._curve.coordinates(window)
         if self.bend:
-            return window, self._arc.local(np.dstack(np.mgrid[window][::-1])).astype(np.float32)
+            return window, self._arc.local(np.moveaxis(np.mgrid[window][::-1], 0, 2)).astype(np.float32)
         rows, columns = np.ogrid[window]
         x, y = (columns - self.box.x).astype(np.float32), (rows - self.box.y).astype(np.float32)
         along, across = (x * a + y * b for a, b in self.box.axes.tolist())
