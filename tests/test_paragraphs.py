@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from fontclipstyler_core import Document, UserError, read_blocks, read_lines, render, replace
+from fontclipstyler_core import Document, read_blocks, read_lines, render, replace
 from fontclipstyler_core.document import replacing
 from tests.lettered import ink_of, lettered
 from tests.signs import changed
@@ -86,8 +86,3 @@ def test_rows_in_a_tall_bubble_become_columns_in_japanese():
     columns = render(Document.of(photo, lettering).reworded(1, "またここで会おうね")).new_lines
     assert len(columns) > 1 and all(column.box.vertical for column in columns)
     assert columns[0].box.x > columns[1].box.x
-
-
-def test_text_that_cannot_fit_readably_is_refused(speech):
-    with pytest.raises(UserError, match="“Far too long.*too small to read"):
-        replace(*speech, "Far too long for this. " * 21, box=(125, 75, 395, 140))

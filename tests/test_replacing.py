@@ -133,7 +133,7 @@ def test_slanted_text_on_a_transparent_ground_is_reworded():
     [
         (" ", {}, "use erase"),
         ("a\U000f0000", {}, r"U\+F0000"),
-        ("wide " * 90, {"box": (220, 250, 420, 330)}, "too small"),
+        ("wide " * 90, {"box": (220, 250, 420, 330)}, "“wide wide.*too small"),
         ("a" * 501, {}, "over 500"),
         ("SHUT", {"find": "clo(sed"}, "“OPEN”, “SALE”"),
         ("SHUT", {"box": (700, 0, 800, 50)}, "640×400"),

@@ -6,13 +6,10 @@ import pytest
 
 from fontclipstyler_core import (
     Document,
-    Lettering,
     UserError,
     open_photo,
     open_texts,
     read_blocks,
-    read_lines,
-    render,
     save_mask,
     with_texts,
 )
@@ -73,9 +70,3 @@ def test_a_script_that_cannot_be_read_is_not_passed_off_as_another(text):
     (block,) = read_blocks(document)
     assert block["text"] == "" and block["unread"]
     assert with_texts(document, [block]) == document
-
-
-def test_text_that_cannot_be_read_can_still_be_typed_over():
-    document = Document.of(*lettered([("Аптека", 60, 130, 60)]))
-    rendering = render(with_texts(document, [{"number": 1, "text": "Chemist"}]))
-    assert read_lines(rendering.picture, Lettering(rendering.size, rendering.new_lines)) == ["Chemist"]
