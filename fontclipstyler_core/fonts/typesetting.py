@@ -87,7 +87,7 @@ class TypesetText:
     def bounds(self) -> np.ndarray:
         """(2, 2): the ink's first and last x and y, in ems. All zeros if there is none."""
         ink = self.draw(64)
-        return (_extent(ink.pixels) + (ink.left, ink.top)) / ink.size if ink.pixels.max() > 16 else np.zeros((2, 2))
+        return (ink_extent(ink.pixels) + (ink.left, ink.top)) / ink.size if ink.pixels.max() > 16 else np.zeros((2, 2))
 
     @property
     def extent(self) -> np.ndarray:
@@ -95,8 +95,8 @@ class TypesetText:
         return self.bounds[1] - self.bounds[0]
 
 
-def _extent(pixels: np.ndarray) -> np.ndarray:
-    """To a fraction of a pixel, from the coverage of the outermost ones."""
+def ink_extent(pixels: np.ndarray) -> np.ndarray:
+    """(2, 2): the first and last x and y of uint8 ink, to a fraction of a pixel."""
     sides = []
     for profile in (pixels.max(0), pixels.max(1)):
         first, last = np.flatnonzero(profile > 16)[[0, -1]]
@@ -104,12 +104,12 @@ def _extent(pixels: np.ndarray) -> np.ndarray:
     return np.array(sides).T
 
 
-def typeset(text: str, font: Font, spacing: Spacing | None = None, slant: float = 0) -> TypesetText:
+def typeset(text: str, font: Font, spacing: Spacing | None = None, slant: float = 0, language: str = "") -> TypesetText:
     """Lines are centred on each other. Columns hang from one height, from right to left."""
     spacing, lines = spacing or Spacing(), text.split("\n")
     if len(lines) == 1:
-        return TypesetText(text, shape(text, font, spacing)[0], spacing.stacked, slant)
-    shaped = [shape(line, font, spacing, language_of(text)) for line in lines]
+        return TypesetText(text, shape(text, font, spacing, language)[0], spacing.stacked, slant)
+    shaped = [shape(line, font, spacing, language or language_of(text)) for line in lines]
     tops, bottoms = np.array([TypesetText(text, glyphs, spacing.stacked).bounds[:, 1] for glyphs, _ in shaped]).T
     step = max(LEADING, float((bottoms[:-1] - tops[1:]).max()) + CLEARANCE)
     placed = []

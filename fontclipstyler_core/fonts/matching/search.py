@@ -1,7 +1,7 @@
 """Find the font, weight and spacing that redraw a line most nearly, by setting its own text in each."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from functools import lru_cache
 
 import cv2
@@ -12,14 +12,16 @@ from fontclipstyler_core.fonts.font import STEM_PER_WEIGHT, Font
 from fontclipstyler_core.fonts.matching.warp import BENDS, Warp, from_envelopes, refined, sample, terms
 from fontclipstyler_core.fonts.shaping import ALPHABETS, SEPARATE, SQUARE, Spacing, scripts_in
 from fontclipstyler_core.fonts.typesetting import Ink, TypesetText, typeset
+from fontclipstyler_core.lettering.arc import Arc
 from fontclipstyler_core.lettering.lines import Line
-from fontclipstyler_core.lettering.strokes import slant_of
+from fontclipstyler_core.lettering.strokes import slant_of, stem_widths
 
 HEIGHT = 44  # of the letters, while they are compared
 PIXELS = 16_000  # or less, for a long line
 FINALISTS = 7
 MAX_INSTALLED = 24
 BELIEVABLE = 0.62  # a worse likeness means that the text was misread
+CONTRAST = 1.7  # letters whose upright stems are this much thicker than their level ones are taken for a serif
 BEND_GAIN = 0.025  # a curve or a taper must add this much likeness, or it is the font's fault that it corrects
 STRETCH_COST, TRAIT_COST = 0.08, 0.7
 STEPS = {"weight": 90, "tracking": 0.025, "width": 12, "contrast": 0.012, "words": 0.12}
@@ -41,15 +43,22 @@ class Match:
         return float(along / across)
 
 
-def upright(text: str, font: Font, spacing: Spacing) -> TypesetText:
+def upright(text: str, font: Font, spacing: Spacing, language: str = "") -> TypesetText:
     """Set without the font's own slant, since the warp holds the line's."""
-    return typeset(text, font, spacing, -_own_slant(font.face))
+    return typeset(text, font, spacing, -own_slant(font.face), language)
 
 
 @lru_cache(maxsize=256)
-def _own_slant(face: object) -> float:
+def own_slant(face: object) -> float:
     font = Font.of(face)
     return slant_of(typeset("HlinkThump", font).draw(48).pixels) if font.has("HlinkThump") else 0.0
+
+
+def has_serifs(font: Font) -> bool:
+    """Whether its H is much wider at the foot than a little way up."""
+    rows = typeset("H", font).draw(96).pixels.sum(1)
+    rows = rows[rows > 0]
+    return bool(rows[-len(rows) // 12 :].max() > 1.45 * rows[-len(rows) // 4])
 
 
 def flat_to_ink(ink: Ink, bounds: np.ndarray) -> np.ndarray:
@@ -62,11 +71,12 @@ def flat_to_ink(ink: Ink, bounds: np.ndarray) -> np.ndarray:
 def match_line(line: Line, text: str, new_text: str, fonts: list[Font] | None = None) -> Match:
     """`text` is what the line says, or empty. By default the fonts tried are those that can set the new text too."""
     target = _Target(line)
-    best = target.search(text, fonts or _candidates(text, new_text)) if text else None
+    best = target.search(text, fonts or candidates(text, new_text)) if text else None
     return best if best and best.likeness > BELIEVABLE else target.by_size(new_text)
 
 
-def _candidates(text: str, new_text: str) -> list[Font]:
+def candidates(text: str, new_text: str) -> list[Font]:
+    """The designs that have the characters of both texts, or failing that of the old one."""
     for characters in ({*text, *new_text} - {"\n"}, {*text}):
         groups = ([font for font in group if font.has("".join(characters))] for group in library.by_design())
         fonts = next(filter(None, groups), [])
@@ -82,7 +92,8 @@ class _Target:
     """A line's strokes, straightened and small."""
 
     def __init__(self, line: Line) -> None:
-        self.line, box = line, line.box
+        self.line = line
+        self.box = box = line.box if isinstance(line.box, Arc) else Arc(*astuple(line.box))
         self.scale = min(HEIGHT / line.height, (PIXELS / box.area) ** 0.5)
         shape = round(box.height * self.scale) + 12, round(box.length * self.scale) + 12
         local = box.moved(3 - line.left, 3 - line.top)
@@ -94,16 +105,18 @@ class _Target:
         self.basis = terms(along, across).astype(np.float32)
         self.points = np.dstack([along, across])[self.ink >= min(0.5, self.ink.max())]
         self.soft, self.slant = cv2.GaussianBlur(self.ink, (0, 0), 0.7), slant_of(self.ink)
-        self.traits = _traits(self.soft)
+        self.traits = traits(self.soft)
         self.running = np.cumsum(self.ink.sum(0) + 0.3)
 
     def by_size(self, new_text: str) -> Match:
-        box, stretches = self.line.box, round(self.line.box.length / self.line.height / 1.5) + 1
+        box, stretches = self.box, round(self.line.box.length / self.line.height / 1.5) + 1
         level, *_, bent = from_envelopes(box, self.points, 0 if box.vertical else self.slant, None, stretches)
         warp = bent if box.height > 1.25 * self.line.height else level
         bounds = np.array([[0, -0.4], [0.8 * np.divide(*warp.extent), 0.4]])
         stem = self.line.stroke_width / warp.extent[1] * 0.8
-        font = library.default_font().weighted(400 + (1.15 * stem - 0.085) / STEM_PER_WEIGHT)
+        upright_stems, level_stems = stem_widths((self.ink * 255).astype(np.uint8))
+        font = library.plain_font(new_text, serif=upright_stems > CONTRAST * level_stems and not box.vertical)
+        font = font.weighted(400 + (1.15 * stem - 0.085) / STEM_PER_WEIGHT)
         return Match(font, Spacing(stacked=box.vertical and scripts_in(new_text) <= SQUARE), warp, "", bounds)
 
     def search(self, text: str, fonts: list[Font]) -> Match | None:
@@ -127,7 +140,7 @@ class _Target:
                 np.dstack([columns, rows]) * 1.0, cv2.invertAffineTransform(flat_to_ink(ink, typeset_text.bounds))
             )
             stretches = int(np.clip(len(text), 1, min(12, len(rows))))
-            for warp in from_envelopes(self.line.box, self.points, self.slant * (not stacked), model[0], stretches):
+            for warp in from_envelopes(self.box, self.points, self.slant * (not stacked), model[0], stretches):
                 yield self._aligned(
                     self._roughly(Match(font, Spacing(stacked=stacked), warp, text, typeset_text.bounds))
                 )
@@ -162,7 +175,7 @@ class _Target:
             ((self.basis @ match.warp.weights[:, 1].astype(np.float32) + 1.2) * 9).clip(0, 22).astype(np.intp).ravel()
         )
         ours, theirs = (
-            np.array([np.bincount(rows, p.ravel(), 23) for p in planes]) for planes in (_traits(soft), self.traits)
+            np.array([np.bincount(rows, p.ravel(), 23) for p in planes]) for planes in (traits(soft), self.traits)
         )
         unlike = np.mean(np.abs(ours - theirs).sum(1) / (ours + theirs + 1e-6).sum(1))
         cramping = 0.8 * max(0, -0.02 - match.spacing.tracking)
@@ -213,7 +226,7 @@ def _likeness(match: Match) -> float:
     return match.likeness
 
 
-def _traits(ink: np.ndarray) -> list[np.ndarray]:
+def traits(ink: np.ndarray) -> list[np.ndarray]:
     """Planes whose sums along each row tell serifs, and thick strokes beside thin, wherever the letters lie."""
     level, upright = (np.abs(cv2.Sobel(ink, -1, 1 - k, k, ksize=1)) for k in (1, 0))
     thin = ink - cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
