@@ -65,7 +65,7 @@ class FastSettings(_Checked):
     view: int = 128  # pixels: 17 tokens, where CLIP's own 224 are 50
     bare_span: tuple[float, float] = (0.6, 1.5)  # tiles across a view
     letter_span: tuple[float, float] = (0.7, 1.6)  # letter heights across a view
-    detail_curve: float = 0.7  # the power of a recipe's detail that scales the tile
+    detail_curve: float = 0.6  # the power of a recipe's detail that scales the tile
     pixel_rate: float = 0.15  # the rates are large, since there are few steps
     colour_rate: float = 0.12
     kernel_rate: float = 0.012

@@ -33,6 +33,7 @@ SPECTRA = {
 # fmt: on
 COLOURS = (*SWATCHES, *SPECTRA)
 SHADES = 0.55  # logits from a material's usual colour to its lightest, and to its darkest
+ROOM = 1.3  # how much more a material with something to show makes the letters grow
 ROUGH = {"rock": 1.0, "bark": 0.8, "grit": 0.35, "cracked": 0.5, "crumb": 0.5, "cobbles": 0.7, "bricks": 0.3}
 ROUGH |= {"knit": 0.3, "scales": 0.25, "patina": 0.15, "frost": 0.3, "crumpled": 0.4, "hatching": 0.5, "daubs": 0.6}
 GRAINED = ("bark", "ribs", "knit")  # patterns that run along each stroke
@@ -55,6 +56,8 @@ class Recipe:
 
     def style(self) -> Style:
         shape = Shape(self.shape, follow=self.pattern in GRAINED, ragged=ROUGH.get(self.pattern, 0))
+        if self.pattern != "plain" or self.detail > 0.3:
+            shape = replace(shape, swell=ROOM)
         if self.of_pieces:
             shape = replace(shape, piece=self.pattern, backed=self.finish == "glowing")
         if self.shape == "inflated":  # only foil has a seam

@@ -65,12 +65,14 @@ def inpaint(planes: np.ndarray, known: np.ndarray, height: float, angle: float, 
     rebuilt = small + (copy + spread(small - copy, whole) - small).clip(-leeway, leeway)
     if size != full:
         rebuilt = resize(rebuilt, full)
-        detail = (planes - resize(small, full)) * known[..., None]
+        smooth = resize(small, full)
         rows, columns = np.nonzero(~known)
         choice = cv2.resize(choice, full, interpolation=cv2.INTER_NEAREST)[rows, columns]
         y, x = (np.round(shifts * np.divide(known.shape, whole.shape)).astype(int)[choice] + np.c_[rows, columns]).T
         most = resize(leeway, full)[rows, columns, None] + 8
-        rebuilt[rows, columns] += detail[y.clip(0, full[1] - 1), x.clip(0, full[0] - 1)].clip(-most, most)
+        source = y.clip(0, full[1] - 1) * full[0] + x.clip(0, full[0] - 1)
+        own, blurred = (plane.reshape(known.size, -1).take(source, axis=0) for plane in (planes, smooth))
+        rebuilt[rows, columns] += ((own - blurred) * known.ravel().take(source)[:, None]).clip(-most, most)
     return np.where(known[..., None], planes, rebuilt)
 
 

@@ -33,7 +33,7 @@ class Fast:
         start = recipe.style()
         start = replace(start, material=replace(start.material, tint=targets.tint, seed=seed), dials=dials)
         shining = start.shape.shines
-        detail = 0 if shining else recipe.detail ** (1 if recipe.of_pieces else settings.detail_curve)
+        detail = 0 if shining else recipe.detail ** (settings.detail_curve + 0.25 * recipe.of_pieces)
         self.steps = math.ceil(settings.steps * (settings.plain_share if detail < PLAIN_BELOW else 1))
 
         piece = recipe.pattern if recipe.of_pieces else None

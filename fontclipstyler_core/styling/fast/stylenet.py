@@ -14,7 +14,7 @@ LEVELS = 5  # each twice the size of the last, up to TILE
 WIDTH, NOISE = 24, 8  # the generator's channels, and those of its fixed input at each level
 GENERATOR_GAIN, PYRAMID_GAIN = 0.3, 0.5
 DECAY = 0.8  # each finer level of the pyramid counts for this much less, as in natural pictures
-PLAIN_BELOW = 0.15  # a recipe with less detail than this gets no tile at all
+PLAIN_BELOW = 0.2  # a recipe with less detail than this gets no tile at all
 LEEWAY = 0.25  # logits by which CLIP may move a colour of a recipe that has no detail
 # Roughly a square root of natural images' colour covariance: a step changes brightness most, and hue least.
 COLOUR_BASIS = ((0.9, 0.32, 0.08), (0.93, 0.0, -0.18), (0.93, -0.32, 0.11))

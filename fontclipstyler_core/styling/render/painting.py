@@ -87,6 +87,7 @@ def _exposure_curves(colours: np.ndarray, patch: Patch) -> np.ndarray:
     wall, power = patch.site.light.wall, 1.0
     if wall is not None and not patch.build.bordered:
         thin = float(np.clip(1.3 - patch.outline.line.stroke_width / LARGE_STROKE, patch.outline.crowding, 1))
+        colours = colours[:: len(colours) // 1000 + 1]
         freedom = 0.35 + 2.5 * thin**2
         power = min(EXPOSURES, key=lambda p: backdrop.closeness(colours**p, wall) + np.log(p) ** 2 / freedom)
     return np.array([LEVELS**power] * 3)

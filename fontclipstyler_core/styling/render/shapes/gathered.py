@@ -46,7 +46,7 @@ def heaped(outline: Outline, shape: Shape) -> Build:
     if piece.lie == "grid":
         return _gridded(outline, shape, radius)
     # Larger pieces show better what they are, as long as one fits across a stroke.
-    radius = max(radius, min(1.15 * radius, 0.8 * outline.unit * 1.3 / min(piece.spacing, 1.3)))
+    radius = max(radius, min(1.3 * radius, 0.88 * outline.unit * 1.3 / min(piece.spacing, 1.3)))
     # Pieces are smaller on thin strokes and beside narrow gaps, and few sizes are used so that stamps can be shared.
     fit = (outline.spine / outline.unit).clip(0.6, 1) * outline.near
     breadth = radius * min(piece.spacing / 1.3, 1)
@@ -173,7 +173,7 @@ def furry(outline: Outline, shape: Shape) -> Build:
     out = fields.outward(outline.soft, 0.45 * unit)
     swirl = np.dstack([fields.noise(outline.shape, 1.3 * unit, 1.3 * unit, seed) for seed in (0, 1)])
     flow = out + 0.35 * swirl + np.array([0.1, 0.45], np.float32)
-    roots = _scatter(outline.soft > 0.1 * unit, np.full(outline.shape, max(0.27 * length, 1.5)))
+    roots = _scatter(outline.soft > 0.1 * unit, np.full(outline.shape, max(0.33 * length, 0.24 * unit, 1.5)))
     x, y = roots.T
     order = np.argsort(outline.soft[y, x] - 0.15 * y + rng.normal(0, 0.1 * unit, len(x)))  # roots lie under tips
     angles = np.arctan2(flow[y, x, 1], flow[y, x, 0]) + rng.normal(0, 0.2, len(x))
@@ -198,9 +198,9 @@ def furry(outline: Outline, shape: Shape) -> Build:
 def _tuft(turn: int, length: int) -> tuple[np.ndarray, np.ndarray]:
     """A stamp of brightness, the way from the root in x and y, and alpha; and what it keeps of the hair below it."""
     rng, fine = np.random.default_rng(turn), max(2, round(120 / length))
-    count = int(np.clip(length * 0.9, 14, 60))
+    count = int(np.clip(length * 1.1, 18, 70))
     side, along = 2 * length + 2, np.linspace(0, 1, 5)
-    spread, bend = rng.normal(0, 0.15, (count, 1)), rng.normal(0, 0.14) + rng.normal(0, 0.1, (count, 1))
+    spread, bend = rng.normal(0, 0.19, (count, 1)), rng.normal(0, 0.14) + rng.normal(0, 0.1, (count, 1))
     hairs = along * rng.uniform(0.7, 1.15, (count, 1)) - 0.3 + 1j * (spread * (1 - 0.35 * along) + bend * along**2)
     hairs = (hairs * np.exp(2j * np.pi * turn / TUFT_TURNS) * length + side / 2 * (1 + 1j)) * fine
     points = np.stack([hairs.real, hairs.imag], 2).round().astype(np.int32)
