@@ -8,12 +8,15 @@ import random
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import dropwhile
 from pathlib import Path
 
 import torch
 import torch.nn.functional as F
 from more_itertools import chunked
 from safetensors.torch import save_file
+from spellchecker import SpellChecker
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
@@ -23,8 +26,10 @@ from fontclipstyler_core.styling.prompts.targets import words_of
 from fontclipstyler_core.styling.recipe import Recipe
 
 Example = tuple[str, Recipe]
-PHRASINGS = 20  # of each thing
-STEPS, BATCH = 3000, 256
+TABLE = Path(__file__).with_name("materials.txt")
+FIRST_THEME = "luxury"  # the table's things from this one on are moods and trades
+PHRASINGS, BURIALS = 20, 6  # of each thing
+STEPS, BATCH = 3500, 256
 LONGEST, WORDLESS = 12, 40  # words of a prompt that are kept, and examples in a batch that get none
 
 
@@ -98,7 +103,7 @@ BRIEFS = (
 
 def labelled() -> list[Example]:
     examples = []
-    for row in Path(__file__).with_name("materials.txt").read_text().splitlines():
+    for row in TABLE.read_text().splitlines():
         if row and not row.startswith("#"):
             head, things = row.split(": ")
             shape, pattern, finish, detail = head.split()
@@ -150,6 +155,27 @@ def varied(name: str, recipe: Recipe, names: list[str], rng: random.Random) -> E
     elif rng.random() < 0.5:
         name = rng.choice(FRAMES).format(name)
     return name, recipe
+
+
+def buried(name: str, recipe: Recipe, themes: list[str], rng: random.Random) -> Example:
+    """The thing among a theme and ordinary words. A theme suggests a material only when none is named."""
+
+    def ordinary(most: int) -> list[str]:
+        return rng.choices(_ordinary_words(), k=rng.randint(0, most))
+
+    about = [*ordinary(2), rng.choice([*themes, *CLIENTS]), *ordinary(1), rng.choice(USES)]
+    clauses = [" ".join([*ordinary(1), name]), " ".join(about).strip()]
+    return rng.choice(
+        ["{0}, {1}", "{1}, {0}", "{0} for a {1}", "{1} with {0}", f"{{1}}, {{0}}, {rng.choice(MOODS)}"]
+    ).format(*clauses), recipe
+
+
+@cache
+def _ordinary_words() -> list[str]:
+    """Common English words that the table does not have."""
+    known = set(words_of(TABLE.read_text() + str(COLOUR_WORDS) + str(SHAPE_PHRASES)))
+    frequent = SpellChecker().word_frequency.dictionary.most_common(9000)[400:]
+    return sorted(word for word, _ in frequent if word.isalpha() and not {word, word + "s"} & known)
 
 
 def colours_alone(rng: random.Random) -> list[Example]:
@@ -228,10 +254,15 @@ def main() -> None:
     parser.add_argument("--hold-out", action="store_true", help="score on a tenth of the things, and save nothing")
     parser.add_argument("--out", type=Path, default=FILE)
     options, rng, things = parser.parse_args(), random.Random(0), labelled()
+    themes = [name for name, _ in dropwhile(lambda thing: thing[0] != FIRST_THEME, things)]
     rng.shuffle(things)
     unseen, things = (things[: len(things) // 10], things[len(things) // 10 :]) if options.hold_out else ([], things)
     names = [name for name, _ in things]
     examples = [varied(*thing, names, random.Random(f"{thing[0]} {k}")) for thing in things for k in range(PHRASINGS)]
+    materials = [thing for thing in things if thing[0] not in themes]
+    examples += [
+        buried(*thing, themes, random.Random(f"{k} {thing[0]}")) for thing in materials for k in range(BURIALS)
+    ]
     chooser = train(encoded([*examples, *colours_alone(rng), *things]))
     if unseen:
         data = encoded(unseen)

@@ -34,8 +34,8 @@ SPECTRA = {
 COLOURS = (*SWATCHES, *SPECTRA)
 SHADES = 0.55  # logits from a material's usual colour to its lightest, and to its darkest
 ROOM = 1.3  # how much more a material with something to show makes the letters grow
-ROUGH = {"rock": 1.0, "bark": 0.8, "grit": 0.35, "cracked": 0.5, "crumb": 0.5, "cobbles": 0.7, "bricks": 0.3}
-ROUGH |= {"knit": 0.3, "scales": 0.25, "patina": 0.15, "frost": 0.3, "crumpled": 0.4, "hatching": 0.5, "daubs": 0.6}
+ROUGH = {"rock": 1.0, "bark": 0.8, "grit": 0.12, "cracked": 0.5, "crumb": 0.5, "cobbles": 0.7, "bricks": 0.3}
+ROUGH |= {"knit": 0.3, "scales": 0.25, "patina": 0.05, "frost": 0.3, "crumpled": 0.4, "hatching": 0.5, "daubs": 0.6}
 GRAINED = ("bark", "ribs", "knit")  # patterns that run along each stroke
 SHORT_PILE = ("grit", "crumb", "rosettes", "streaks", "blotches", "dots")  # long hair would hide these
 

@@ -18,6 +18,8 @@ from fontclipstyler_core.styling.prompts.chooser import choose_recipe
 from fontclipstyler_core.styling.prompts.targets import Targets, colourfulness
 from fontclipstyler_core.styling.render.texture import palette_shares, pattern_planes
 
+# A longer prompt is a brief, and CLIP would paint its client and its mood too, as stains and scraps of writing.
+SHORT_PROMPT, BRIEF_DETAIL = 4, 0.6
 BLOTCH = 16  # texels: about half a bold stroke's width
 
 
@@ -34,6 +36,8 @@ class Fast:
         start = replace(start, material=replace(start.material, tint=targets.tint, seed=seed), dials=dials)
         shining = start.shape.shines
         detail = 0 if shining else recipe.detail ** (settings.detail_curve + 0.25 * recipe.of_pieces)
+        if len(targets.words) > SHORT_PROMPT:
+            detail *= BRIEF_DETAIL
         self.steps = math.ceil(settings.steps * (settings.plain_share if detail < PLAIN_BELOW else 1))
 
         piece = recipe.pattern if recipe.of_pieces else None

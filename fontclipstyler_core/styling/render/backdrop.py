@@ -9,8 +9,8 @@ from fontclipstyler_core.styling.render import fields
 from fontclipstyler_core.styling.render.outline import Outline
 from fontclipstyler_core.styling.render.shader import brightest
 
-CLOSE_TONES = 0.2  # letters nearer than this to their wall's colour begin to vanish
-HUE_WORTH = 0.5  # a difference in hue separates them this much as well as one in brightness
+CLOSE_TONES = 0.24  # letters nearer than this to their wall's colour begin to vanish
+HUE_WORTH = 0.4  # a difference in hue separates them this much as well as one in brightness
 
 
 def closeness(colours: np.ndarray, wall: np.ndarray) -> float:

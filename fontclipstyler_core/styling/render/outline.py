@@ -16,7 +16,7 @@ MIN_REACH = 2.0  # pixels, at no spread: enough to cover the old letters' soft e
 GROWTH = 0.038  # of the letters' height, on each side of a stem, at weight 1
 BLACK = 0.29  # stroke width to letter height, at which letters have room enough already
 LEVEL_GROWTH = 0.6  # the share of that which level strokes get: they are the hairlines and serifs of most scripts
-USUAL_GAP_SHARE = 0.56  # how much of the line's usual gap may close
+USUAL_GAP_SHARE, MAX_GAP_SHARE = 0.45, 0.7  # how much of the line's usual gap closes at weight 1, and at most
 SHARED = ("usual_gap", "room", "taper", "near", "place", "sweep")
 
 
@@ -48,7 +48,7 @@ class Outline(Survey):
         lean = float(np.clip((BLACK - stroke / self.height) / 0.1, 0.3, 1))
         wanted = min(lean * GROWTH * self.height, 0.55 * stroke, USUAL_GAP_SHARE * self.usual_gap)
         wanted *= 1 - self.crowding
-        return min(self.weight * wanted, 0.55 * self.reach)
+        return min(self.weight * wanted, 0.55 * self.reach, MAX_GAP_SHARE * self.usual_gap)
 
     @cached_property
     def depth(self) -> np.ndarray:

@@ -17,8 +17,21 @@ from fontclipstyler_core.styling.render.texture import Texture, bake
 from fontclipstyler_core.styling.style import Style
 
 LEVELS = np.arange(256, dtype=np.float32) / 255
-EXPOSURES = (1, 0.9, 1.12, 0.8, 1.25, 0.7, 1.4, 0.6, 1.6, 0.5, 1.9)  # powers, tried to part the letters from the wall
-LARGE_STROKE = 14  # pixels. An edge keeps such letters distinct, and thinner ones have only their tone.
+EXPOSURES = (
+    1,
+    0.9,
+    1.12,
+    0.8,
+    1.25,
+    0.7,
+    1.4,
+    0.6,
+    1.6,
+    0.5,
+    1.9,
+    0.4,
+    2.4,
+)  # powers, tried to part the letters from the wall
 
 
 def form_of(style: Style) -> Form:
@@ -86,9 +99,9 @@ def _exposure_curves(colours: np.ndarray, patch: Patch) -> np.ndarray:
     """(3, 256): lighter or darker, if that keeps the letters from vanishing into the wall."""
     wall, power = patch.site.light.wall, 1.0
     if wall is not None and not patch.build.bordered:
-        thin = float(np.clip(1.3 - patch.outline.line.stroke_width / LARGE_STROKE, patch.outline.crowding, 1))
         colours = colours[:: len(colours) // 1000 + 1]
-        freedom = 0.35 + 2.5 * thin**2
+        # An edge keeps large letters distinct, and fine ones have only their tone.
+        freedom = 0.35 + 3.5 * patch.outline.fineness
         power = min(EXPOSURES, key=lambda p: backdrop.closeness(colours**p, wall) + np.log(p) ** 2 / freedom)
     return np.array([LEVELS**power] * 3)
 
@@ -122,7 +135,8 @@ def _behind(patch: Patch, style: Style, small: np.ndarray, colours: np.ndarray, 
         hue, light = backdrop.lamplight(outline, small, strength, usual)
         hue = hue if lamp is None or style.tint else np.broadcast_to(lamp[:3], hue.shape).copy()
         bare = np.full((*size[::-1], 3), 160, np.uint8) if patch.site.wall is None else patch.site.wall
-        layers.append(layer(backdrop.lit_wall(bare, hue), light))
+        daylight = 0 if wall is None else float(np.clip(2 * (wall @ LUMA) - 0.6, 0, 0.7))  # a bright wall shows little
+        layers.append(layer(backdrop.lit_wall(bare, hue), light * (1 - daylight)))
     behind, *rest = layers
     for other in rest:
         behind = Image.alpha_composite(behind, other)

@@ -21,7 +21,8 @@ from fontclipstyler_core.styling.render.texture import Texture, size_for
 from fontclipstyler_core.styling.shape import Shape
 
 GOLDEN = 0.618034  # its multiples are spread evenly
-FINEST_STROKE = 3.5  # pixels. In a thinner stroke, pieces, hairs and strands would be only noise.
+CALMING = 0.6  # the share of its contrast that a material gives up on the finest letters
+FINEST_STROKE = 5  # pixels. In a thinner stroke, pieces, hairs and strands would be only noise.
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,7 @@ class Patch:
             texture_size,
             material.seed * GOLDEN % 1,
             outline.relief,
+            0 if keep_light else CALMING * outline.fineness,
             keep_light,
         )
         sheet = np.zeros((*scaled(outline.shape, outline.zoom), 4), np.float32)

@@ -43,7 +43,7 @@ def grit() -> Pattern:
     dust, lumps = _dust(), fractal(7, octaves=7, gain=0.6)
     pits = step(fractal(46, octaves=3, seed=1) - 1.9, 0.25)
     return Pattern(
-        0.3 * fractal(5, octaves=6, gain=0.8) + 0.3 * dust, 0.8 * pits, 3.2 * lumps + 0.3 * dust - 1.5 * pits
+        0.3 * fractal(5, octaves=6, gain=0.8) + 0.3 * dust, 0.8 * pits, 2.0 * lumps + 0.3 * dust - 1.5 * pits
     )
 
 

@@ -29,6 +29,7 @@ class Shader:
     texture_size: float
     offset: float  # in tiles: which part of the material the letters are cut from
     relief: float
+    calm: float  # the share of its contrast and its bumps that the material gives up
     keep_light: bool = False  # whether colours may pass white
 
     def draw_behind(self, sheet: np.ndarray, part: Part) -> None:
@@ -72,7 +73,9 @@ class Shader:
             cv2.remap(plane, texels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP)
             for plane in (texture.logits, texture.relief)
         )
-        cos, sin = finish.bump * np.cos(self.turn), finish.bump * np.sin(self.turn)
+        if self.calm:
+            logits += self.calm * (texture.mean - logits)
+        cos, sin = finish.bump * (1 - self.calm) * np.array([np.cos(self.turn), np.sin(self.turn)])
         normal: np.ndarray = cv2.transform(relief, np.array([[cos, -sin, 0], [sin, cos, 0]]))
         if part.normal is not None:
             normal += at.plane(part.normal, cv2.INTER_CUBIC)

@@ -29,17 +29,31 @@ def middle_lines(depth: np.ndarray, unit: float) -> list[np.ndarray]:
                 skeleton[path[:, 1], path[:, 0]] = False
         skeleton = skeletonize(skeleton | (_keep_dots(depth, skeleton)), method="lee") > 0
     branches, forks = _branches(skeleton)
-    return [_drawn_out(_smoothed(path, 0.5 * unit), depth, forks, unit) for path in _joined(branches, forks, unit)]
+    return [
+        _drawn_out(_smoothed(_trimmed(path, depth, unit), 0.5 * unit), depth, forks, unit)
+        for path in _joined(branches, forks, unit)
+    ]
+
+
+def _trimmed(path: np.ndarray, depth: np.ndarray, unit: float) -> np.ndarray:
+    """Without the ends that turn aside into a stroke's corner."""
+    x, y = path.round().astype(int).T
+    most = min(round(1.3 * unit), len(path) // 4)
+    if not most or (path[0] == path[-1]).all():
+        return path
+    start, end = (int(np.argmax(side[: most + 1] > 0.88 * side[most])) for side in (depth[y, x], depth[y, x][::-1]))
+    return path[start : len(path) - end]
 
 
 def _drawn_out(path: np.ndarray, depth: np.ndarray, forks: np.ndarray, unit: float) -> np.ndarray:
     """With its free ends carried on towards the stroke's, so that the letters keep their size."""
     for _ in range(2 if len(path) > 2 and np.hypot(*(path[0] - path[-1])) > 1.5 else 0):
         heading = path[-1] - path[max(len(path) - 1 - round(unit), 0)]
-        onward = path[-1] + np.outer(np.arange(round(1.5 * unit)), heading / max(np.hypot(*heading), 1e-6))
+        onward = path[-1] + np.outer(np.arange(round(2 * unit)), heading / max(np.hypot(*heading), 1e-6))
         x, y = onward.round().astype(int).clip(0, np.subtract(depth.shape[::-1], 1)).T
+        # At a fork it goes only as far as the bridged line.
         inside = np.logical_and.accumulate(depth[y, x] > 0.45 * unit)
-        path = (path if forks[y[:1], x[:1]].any() else np.vstack([path, onward[inside][1:]]))[::-1]
+        path = np.vstack([path, onward[inside][1 : round(0.15 * unit) + 1 if forks[y[0], x[0]] else None]])[::-1]
     return path
 
 
@@ -97,10 +111,15 @@ def _joined(branches: list[np.ndarray], forks: np.ndarray, unit: float) -> list[
         link: tuple[int, int] | None = start
         while link and link[0] not in done:
             done.add(link[0])
-            chain.append(branches[link[0]][:: 1 - 2 * link[1]])
-            link = partner.get((link[0], 1 - link[1]))
+            branch, onward = branches[link[0]][:: 1 - 2 * link[1]], partner.get((link[0], 1 - link[1]))
+            # A skeleton bends towards each fork, so a line that goes straight on is bridged over it.
+            skip = min(round(1.3 * unit), (len(branch) - 1) // 3)
+            chain.append(branch[skip * (link in partner) : len(branch) - skip * bool(onward)])
+            link = onward
         if chain:
-            paths.append(np.vstack([*chain, chain[0][:1]] if link else chain))
+            path = np.vstack([*chain, chain[0][:1]] if link else chain)
+            even = spaced(path, 1)[0]
+            paths.append(np.vstack([even, even[:1]]) if (path[0] == path[-1]).all() else even)
     return paths
 
 
@@ -117,7 +136,7 @@ def _smoothed(path: np.ndarray, sigma: float) -> np.ndarray:
 
 def spaced(path: np.ndarray, spacing: float) -> tuple[np.ndarray, np.ndarray]:
     """Points evenly along a path, about this far apart, and its angle at each."""
-    travelled = np.hypot(*np.diff(path, axis=0, prepend=path[:1]).T).cumsum()
+    travelled = np.hypot(*np.diff(path.astype(float), axis=0, prepend=path[:1]).T).cumsum()
     places = np.linspace(0, travelled[-1], round(travelled[-1] / spacing) + 1)
 
     def at(distances: np.ndarray) -> np.ndarray:

@@ -16,7 +16,8 @@ TILE_SPAN = 0.85
 MIN_TILE = 30  # pixels
 MAX_TAPER = 0.5
 LONG = 2.5  # times its height. The angle and the taper of a shorter line cannot be told from its letters.
-FINE_GAP, FINE_GAP_PIXELS = 0.016, 1.0  # half a gap that is this share of the height, or this wide, must not narrow
+FINE_GAP, FINE_GAP_PIXELS = 0.019, 1.15  # half a gap that is this share of the height, or this wide, must not narrow
+THIN_STROKE = 9  # pixels, at which a line is half fine
 PINCH_SHARE = 0.54  # how much of a gap may close, where it is narrowest
 
 
@@ -56,6 +57,11 @@ class Survey:
         """0 for open letters, and 1 where the gaps are so fine that any hair, shadow or side wall would fill them."""
         finest = max(FINE_GAP * self.height, FINE_GAP_PIXELS * self.scale)
         return float(np.clip(2 - self.usual_gap / finest, 0, 1))
+
+    @property
+    def fineness(self) -> float:
+        """0 for wide strokes, and 1 for those in which light and dark would be taken for their shape."""
+        return float(np.clip(max(1.5 - self.line.stroke_width / THIN_STROKE, 0.7 * self.crowding), 0, 1))
 
     @cached_property
     def room(self) -> np.ndarray:

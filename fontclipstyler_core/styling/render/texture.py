@@ -1,7 +1,7 @@
 """Bake a material into a repeating texture, at the size that a line needs."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import cv2
 import numpy as np
@@ -21,6 +21,11 @@ class Texture:
     logits: np.ndarray  # (S, S, 3)
     relief: np.ndarray  # (S, S, 3): the slope in x and y, and the height in deviations
     hue: tuple[float, ...]  # its usual linear colour, at full brightness
+
+    @cached_property
+    def mean(self) -> np.ndarray:
+        """(3,) logits."""
+        return logit(np.array(cv2.mean(sigmoid(self.logits))[:3]))
 
 
 def size_for(pixels: float) -> int:

@@ -18,6 +18,7 @@ from fontclipstyler_core.styling.render.stamping import stamp
 from fontclipstyler_core.styling.shape import Shape
 
 TUFT_TURNS = 24
+PIECE_TO_GAP = 1.7  # a piece is at most this many times as wide as the line's usual gap, or it would hide the letters
 CHANNEL = Material.plain("#8f1c1c", "satin")
 
 
@@ -44,9 +45,10 @@ def heaped(outline: Outline, shape: Shape) -> Build:
     piece, depth, rng = PIECES[shape.piece], outline.depth, np.random.default_rng(0)
     radius = piece.size * min(outline.unit, 0.14 * outline.height)
     if piece.lie == "grid":
-        return _gridded(outline, shape, radius)
+        return _gridded(outline, shape, float(np.clip(0.62 * outline.usual_gap, 0.5 * radius, radius)))
     # Larger pieces show better what they are, as long as one fits across a stroke.
     radius = max(radius, min(1.3 * radius, 0.88 * outline.unit * 1.3 / min(piece.spacing, 1.3)))
+    radius = float(np.clip(PIECE_TO_GAP * outline.usual_gap, 0.55 * radius, radius))
     # Pieces are smaller on thin strokes and beside narrow gaps, and few sizes are used so that stamps can be shared.
     fit = (outline.spine / outline.unit).clip(0.6, 1) * outline.near
     breadth = radius * min(piece.spacing / 1.3, 1)
@@ -74,21 +76,21 @@ def heaped(outline: Outline, shape: Shape) -> Build:
         x, y = np.moveaxis(rims.astype(int).clip(0, np.subtract(outline.shape[::-1], 1)), 2, 0)
         rows[((outline.room[y, x] < -0.5) | (depth[y, x] < -outline.margin)).any(0), 2] *= 0.85
     heap = Heap(shape.piece, rows[:, :2], rows[:, 2], angles, rows[:, 3]) if len(rows) else None
-    bed = Part(outline.soft - 0.3 * outline.unit, shade=0.2 if heap else 1)
+    bed = Part(outline.soft - 0.12 * outline.unit, shade=0.3 + 0.6 * outline.fineness if heap else 1)
     if piece.softness and heap:
         heap, bed = replace(heap, shades=heap.shades**0.3), replace(bed, shade=0.6)
     return Build((bed,), 0.05 * outline.height, heap, _gaps_kept(outline))
 
 
 def _gaps_kept(outline: Outline) -> np.ndarray | None:
-    """Where gaps are only a few pixels wide, whatever strays into them is cut off."""
-    return fields.cover(outline.room + 0.3 * outline.scale) if outline.crowding > 0.25 else None
+    """On small or crowded letters, whatever strays into a gap is cut off."""
+    return fields.cover(outline.room + 0.3 * outline.scale) if outline.fineness > 0.15 else None
 
 
 def _gridded(outline: Outline, shape: Shape, radius: float) -> Build:
     """Square pieces in rows. The grid is set for each letter, so that its stems come out even."""
     side = max(round(2 * radius * outline.zoom), 2) / outline.zoom
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats((outline.depth > 0).view(np.uint8))
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats((outline.found > 0).view(np.uint8))
     centres = []
     for label, (left, top, width, height, _) in enumerate(boxes[1:].tolist(), 1):
         counts = max(round(width / side), 1), max(round(height / side), 1)

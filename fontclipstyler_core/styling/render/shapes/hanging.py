@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from fontclipstyler_core.imaging.filters import blur, shifted
+from fontclipstyler_core.imaging.filters import blur, distance_from, shifted
 from fontclipstyler_core.styling.material import Material
 from fontclipstyler_core.styling.render import fields
 from fontclipstyler_core.styling.render.outline import Outline
@@ -29,8 +29,10 @@ def _ledges(outline: Outline, depth: np.ndarray, spacing: float) -> Iterator[tup
         if not taken[y, x]:
             taken[max(y - radius, 0) : y + radius, max(x - radius, 0) : x + radius] = True
             below = np.flatnonzero(blocked[y + skip :, x])
-            if len(below) and below[0] < 1.2 * outline.unit:
-                continue
+            if depth[min(y + round(2 * outline.unit), len(depth) - 1), x] > -min(
+                1.5 * outline.unit, 0.8 * outline.margin
+            ):
+                continue  # in a narrow opening it would turn an n into an m
             yield x, y, min(GAP_SHARE * (below[0] + skip) if len(below) else np.inf, 0.92 * outline.margin)
 
 
@@ -91,7 +93,9 @@ def _snow(outline: Outline, unit: float) -> np.ndarray:
     upward = -fields.downhill(blur(depth, 0.2 * unit))[..., 1]
     open_above = fields.moved(depth, 0, 2.2 * thickness) < -1.1 * thickness
     ledge = (np.abs(depth) < 1) & (upward > 0.6) & open_above
-    distance = blur(np.minimum(cv2.distanceTransform((~ledge).view(np.uint8), cv2.DIST_L2, 0), outline.height), 1)
+    _, ledges, boxes, _ = cv2.connectedComponentsWithStats(ledge.view(np.uint8))
+    ledge &= (boxes[:, cv2.CC_STAT_WIDTH] > 1.1 * unit)[ledges]  # on a shorter one it would be a ball
+    distance = blur(np.minimum(distance_from(ledge), outline.height), 1)
     lumps = fields.noise(depth.shape, 0.9 * unit, 1.5 * unit, 4)
     drift = thickness * (0.85 + lumps.clip(-1.5, 1.5) * (0.1 + 0.22 * fields.cover(depth / unit))) - distance
-    return fields.depth_of(blur(drift, 0.16 * unit))
+    return fields.depth_of(blur(np.minimum(drift, outline.room + 0.15 * unit), 0.16 * unit))

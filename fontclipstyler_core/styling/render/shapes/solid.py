@@ -142,7 +142,10 @@ def carved(outline: Outline, shape: Shape) -> Build:
 
 def sticker(outline: Outline, shape: Shape) -> Build:
     border = min(0.085 * outline.height, 0.6 * outline.margin)
-    backing = fields.depth_of(blur(fields.depth_of(outline.depth + 1.5 * border), 0.3 * border) - 0.5 * border)
+    grown = outline.depth + 1.5 * border
+    _, holes, sizes, _ = cv2.connectedComponentsWithStats((grown <= 0).view(np.uint8))
+    grown = np.where((sizes[:, cv2.CC_STAT_AREA] < (2 * border) ** 2)[holes], grown.clip(1), grown)  # too small to cut
+    backing = fields.depth_of(blur(fields.depth_of(grown), 0.3 * border) - 0.5 * border)
     edge = fields.times(fields.outward(backing, 1), 0.6 * fields.smoothstep(1 - backing / (0.3 * border)))
     ink = Material.plain("#1d1a24", "satin")
     keyline = Part(outline.depth + 0.2 * border, coat=ink)
