@@ -110,3 +110,9 @@ def test_a_new_colour_keeps_the_letters_shapes():
     after = render(Document.of(photo, lettering).reworded(1, "Market", color="#c81414")).picture
     assert overlap(ink_of(after), ink_of(photo)) > 0.9
     assert np.abs(np.median(after.pixels[ink_of(after) > 0], 0) - RED).max() < 10
+
+
+def test_a_centred_word_that_gets_shorter_stays_centred():
+    photo, lettering = lettered([("PLACES", 120, 110, 60)])
+    before, after = (np.nonzero(ink_of(each).any(0))[0] for each in (photo, replace(photo, lettering, "ACES").picture))
+    assert abs(before[[0, -1]].mean() - after[[0, -1]].mean()) < 10

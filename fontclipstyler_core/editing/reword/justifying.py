@@ -13,7 +13,7 @@ from fontclipstyler_core.editing.reword.study import Letter
 LETTER_GAP, WORD_GAP, WIDTH = 0.025, 0.09, 0.1
 PLAIN_GAP, WIDE_GAP = 0.12, 0.22  # ems between letters that are not spaced out, and at least between words
 # How many ems a row may be off its old alignment, for the sake of leaving letters where they are.
-OFF_CENTRE, OFF_MARGIN = 0.8, 0.45
+OFF_CENTRE, OFF_MARGIN = 0.4, 0.45
 
 
 def justified(sorts: Sequence[Sort], old: np.ndarray, room: np.ndarray, anchor: int) -> list[Sort]:
