@@ -107,21 +107,22 @@ class Fast:
 
     def _lettered_views(self, colours: Tensor, count: int) -> Tensor:
         _, rows, columns = self.specimen.shape
-        u, v, gain, glint, alpha, shadow = self.specimen[:, None]
-        albedo = _repeated(colours, u, v)[0].clamp(min=1e-3) ** GAMMA
-        letters = (albedo * gain + glint).clamp(1e-4, 1) ** (1 / GAMMA)
-        sheet = torch.cat([letters * alpha, (1 - alpha) * (1 - shadow)])
         x, y = self._grid(self._uniform(count, *map(math.log, self.settings.letter_span)).exp() * self.height)
         x, y = x * (2 / columns) + self._uniform(count, -0.68, 0.68), (y + self._uniform(count, -15, 15)) * (2 / rows)
-        seen = _look_up(sheet, x, y)
+        u, v = _look_up(self.specimen[:2], x, y, "nearest").unbind(1)  # a mean of two places is neither
+        gain, glint, alpha, shadow = _look_up(self.specimen[2:], x, y).split(1, 1)
+        albedo = _repeated(colours, u, v).clamp(min=1e-3) ** GAMMA
+        letters = (albedo * gain + glint).clamp(1e-4, 1) ** (1 / GAMMA)
         ground = self._uniform(count, 0.05, 0.8)[:, None] + self._uniform(3 * count, -0.05, 0.05).view(count, 3, 1, 1)
-        return seen[:, :3] + ground * seen[:, 3:]
+        return torch.lerp(ground * (1 - shadow), letters, alpha)
 
 
-def _look_up(table: Tensor, x: Tensor, y: Tensor) -> Tensor:
+def _look_up(table: Tensor, x: Tensor, y: Tensor, mode: str = "bilinear") -> Tensor:
     """A (C, H, W) table at x and y in [-1, 1], each (N, h, w). Returns (N, C, h, w)."""
     grid = torch.stack([x, y], -1).clamp(-1, 1).flatten(0, 1)
-    return F.grid_sample(table[None], grid[None], align_corners=True)[0].unflatten(1, (len(x), -1)).transpose(0, 1)
+    return (
+        F.grid_sample(table[None], grid[None], mode, align_corners=True)[0].unflatten(1, (len(x), -1)).transpose(0, 1)
+    )
 
 
 def _repeated(tile: Tensor, u: Tensor, v: Tensor) -> Tensor:

@@ -21,11 +21,6 @@ def closeness(colours: np.ndarray, wall: np.ndarray) -> float:
     return float(np.exp(-(brightness**2 + HUE_WORTH**2 * hue) / CLOSE_TONES**2).mean())
 
 
-def _fade(outline: Outline) -> np.ndarray:
-    """1 on the strokes, falling smoothly to 0 at the reach."""
-    return fields.smoothstep(1 + blur(outline.found, 0.1 * outline.reach) / (0.92 * outline.reach))
-
-
 def shadows(outline: Outline, alpha: np.ndarray, lift: float, strength: float) -> np.ndarray:
     """0 to 1: the cast shadow of letters this far from the wall, and the dark line where they meet it."""
     lift, (x, y) = min(lift * min(outline.relief, 1.5), 0.3 * outline.reach), outline.shadow
@@ -33,16 +28,14 @@ def shadows(outline: Outline, alpha: np.ndarray, lift: float, strength: float) -
     contact = blur(shifted(alpha, 0.2 * lift * x, 0.2 * lift * y), 0.25 * lift)
     dark = 1 - (1 - 0.45 * cast) * (1 - 0.35 * contact)
     strength *= 1 - 0.35 * outline.crowding
-    return (strength * min(lift, 1) * dark * (2 * _fade(outline)).clip(0, 1)).clip(0, 1)
+    return (strength * min(lift, 1) * dark * (2 * outline.fade).clip(0, 1)).clip(0, 1)
 
 
 def contour(outline: Outline, alpha: np.ndarray) -> np.ndarray:
     """0 to 1: close all round the letters."""
     close = blur(alpha, min(0.022 * outline.height, outline.reach / 4))
     wide = blur(alpha, min(0.08 * outline.height, outline.reach / 3))
-    return (0.55 * fields.smoothstep(2.4 * close) + 0.45 * fields.smoothstep(2 * wide)) * (2 * _fade(outline)).clip(
-        0, 1
-    )
+    return (0.55 * fields.smoothstep(2.4 * close) + 0.45 * fields.smoothstep(2 * wide)) * (2 * outline.fade).clip(0, 1)
 
 
 def keyline(outline: Outline, alpha: np.ndarray) -> np.ndarray:
@@ -64,7 +57,7 @@ def lamplight(
     level = [brightest(plane) for plane in (wide, close)]
     hue = (wide + close + 1e-5) * np.power(usual, 0.55, dtype=np.float32)
     wide_level, close_level = (plane / (np.percentile(plane[::4, ::4], 97) + 1e-4) for plane in level)
-    light = 1 - np.exp(-strength * (wide_level * _fade(outline) + 1.1 * close_level * _fade(outline) ** 0.5))
+    light = 1 - np.exp(-strength * (wide_level * outline.fade + 1.1 * close_level * outline.fade**0.5))
     return fields.times(hue, 1 / brightest(hue)), light
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 
+from fontclipstyler_core.imaging.filters import blur
 from fontclipstyler_core.styling.render import fields
 from fontclipstyler_core.styling.render.survey import Survey
 
@@ -73,6 +74,11 @@ class Outline(Survey):
     def margin(self) -> float:
         """How far a shape may go beyond the bolder outline."""
         return self.reach - self.growth
+
+    @cached_property
+    def fade(self) -> np.ndarray:
+        """1 on the strokes, falling smoothly to 0 at the reach."""
+        return fields.smoothstep(1 + blur(self.found, 0.1 * self.reach) / (0.92 * self.reach))
 
     @cached_property
     def spine(self) -> np.ndarray:
