@@ -24,7 +24,7 @@ BLOTCH = 16  # texels: about half a bold stroke's width
 
 
 class Fast:
-    """A Replayable Optimisable, whose output is a Draft."""
+    """An Optimisable whose output is a Draft."""
 
     def __init__(self, targets: Targets, settings: FastSettings, dials: Dials, seed: int) -> None:
         self.settings, device = settings, hardware.drawing_device()
@@ -69,9 +69,6 @@ class Fast:
 
     def output(self) -> Draft:
         return self.network()
-
-    def copied(self, output: Draft) -> Draft:
-        return Draft(output.start, output.palette.clone(), None if output.tile is None else output.tile.clone())
 
     def rate(self, step: int) -> float:
         return min(1, 2.1 - 2 * step / self.steps)
