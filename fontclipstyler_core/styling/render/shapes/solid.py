@@ -85,7 +85,7 @@ def _sides(outline: Outline, face: np.ndarray, length: float, ragged: float) -> 
     way, depth = _view(outline), face
     alpha = fields.cover(face + 0.5)
     planes = fields.times(np.dstack([fields.outward(face, 0.04 * outline.unit + 0.8), 0 * face, 1 + 0 * face]), alpha)
-    doublings = max(int(np.ceil(np.log2(max(length, 1) * 1.5))), 1)
+    doublings = max(int(np.ceil(np.log2(max(length, 1) + 1))), 1)
     for share in (2**k / (2**doublings - 1) for k in range(doublings)):
         x, y = way * length * share
         behind = cv2.transform(fields.moved(planes, x, y), np.eye(4) + share * np.outer((0, 0, 1, 0), (0, 0, 0, 1)))
