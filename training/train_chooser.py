@@ -6,6 +6,7 @@ python -m training.train_chooser [--hold-out]
 import argparse
 import random
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -174,7 +175,7 @@ def buried(name: str, recipe: Recipe, themes: list[str], rng: random.Random) -> 
 def _ordinary_words() -> list[str]:
     """Common English words that the table does not have."""
     known = set(words_of(TABLE.read_text() + str(COLOUR_WORDS) + str(SHAPE_PHRASES)))
-    frequent = SpellChecker().word_frequency.dictionary.most_common(9000)[400:]
+    frequent = Counter(SpellChecker().word_frequency.dictionary).most_common(9000)[400:]
     return sorted(word for word, _ in frequent if word.isalpha() and not {word, word + "s"} & known)
 
 
