@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
-from spaces.zero import client, wrappers
+from spaces.zero import client, context, torch
 
 import fontclipstyler_core
 from fontclipstyler_core.cli import main
@@ -20,14 +20,14 @@ def note(**facts):
         print(json.dumps(facts), file=notes)
 
 
-def schedule(duration, request=None, **_):
-    note(seconds=duration.seconds, ticket=request and request.headers.get("x-ip-token"))
+def schedule(duration, **_):
+    note(seconds=duration.seconds, ticket=context.get().headers.get("x-ip-token"))
     return SimpleNamespace(allowToken="", nvidiaIndex=0, nvidiaUUID="", idle=False)
 
 
 client.schedule = schedule
 client.release = client.allow = client.duration_warning = client.startup_report = lambda *_, **__: None
-wrappers.torch.init = lambda *_, **__: note(process=os.getpid(), code=fontclipstyler_core.__file__)
-wrappers.torch.move = lambda callback: None
+torch.init = lambda *_, **__: note(process=os.getpid(), code=fontclipstyler_core.__file__)
+torch.move = lambda callback: None
 
 raise SystemExit(main(["app", *sys.argv[1:]]))
