@@ -114,6 +114,7 @@ def test_a_failing_hub_gets_one_line_and_stop_works_while_a_slow_one_downloads(v
         "HF_HOME": str(tmp_path),
         "HF_HUB_CACHE": str(tmp_path / "hub"),
         "HF_HUB_DISABLE_IMPLICIT_TOKEN": "1",
+        "HF_HUB_ETAG_TIMEOUT": "10",
         "HF_HUB_OFFLINE": "0",
         "no_proxy": "127.0.0.1",
     }
