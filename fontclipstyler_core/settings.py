@@ -58,7 +58,7 @@ class Dials(_Checked):
 
 @dataclass(frozen=True, kw_only=True)
 class FastSettings(_Checked):
-    steps: int = _bounded(24, 1, math.inf, "Optimising steps")
+    steps: int = _bounded(19, 1, math.inf, "Optimising steps")
     plain_share: float = 0.25  # of those, which a plain material takes: it has only a colour to refine
     views: int = 4  # shown to CLIP in each step; with fewer, reading its weights takes most of the time
     bare: int = 2  # of those, of the bare material; the rest are of letters, and teach scale, light and outline
@@ -66,10 +66,10 @@ class FastSettings(_Checked):
     bare_span: tuple[float, float] = (0.6, 1.5)  # tiles across a view
     letter_span: tuple[float, float] = (0.7, 1.6)  # letter heights across a view
     detail_curve: float = 0.6  # the power of a recipe's detail that scales the tile
-    pixel_rate: float = 0.15  # the rates are large, since there are few steps
-    colour_rate: float = 0.12
-    kernel_rate: float = 0.012
-    head_rate: float = 0.03
+    pixel_rate: float = 0.18  # the rates are large, since there are few steps
+    colour_rate: float = 0.14
+    kernel_rate: float = 0.0135
+    head_rate: float = 0.035
     noise: float = 0.03  # added to the views, so that CLIP is not pleased by faint patterns that no one sees
     blotch_weight: float = 0.1  # against light and dark patches as wide as a stroke, which break letters up
     stain_weight: float = 0.12  # against stray colours; it turns into a reward for prompts that are colourful
@@ -154,8 +154,9 @@ Settings = FastSettings | PaperSettings | ClipstylerSettings
 
 QUALITIES = ("draft", "standard", "best")
 _DRAFT: dict[str, Any] = {"size": 256, "exact_clip": False, "learning_rate": 2e-3}
+_SLOWER: dict[str, Any] = {"pixel_rate": 0.15, "colour_rate": 0.12, "kernel_rate": 0.012, "head_rate": 0.03}
 METHODS: dict[str, tuple[Settings, ...]] = {  # in the order of QUALITIES
-    "fast": (FastSettings(steps=10, views=3), FastSettings(), FastSettings(steps=60, views=8, bare=4)),
+    "fast": (FastSettings(steps=8, views=3), FastSettings(), FastSettings(steps=60, views=8, bare=4, **_SLOWER)),
     "paper": (PaperSettings(steps=230, patch_size=64, **_DRAFT), PaperSettings(), PaperSettings()),
     "clipstyler": (ClipstylerSettings(steps=150, patches=8, patch_size=64, **_DRAFT), *[ClipstylerSettings()] * 2),
 }

@@ -16,7 +16,7 @@ from fontclipstyler_core import Animation, find_lettering, open_photo, open_styl
 from fontclipstyler_core.files import EXAMPLES, OPENING_MASK
 
 PICTURES = Path(__file__).parents[1] / "docs/pictures"
-SHOWN = {"1-bakery": "molten gold", "2-ramen": "ramen noodles", "3-open-late": "pink neon light", "6-lift-off": "fire"}
+SHOWN = {"1-bakery": "molten gold", "2-ramen": "green moss", "3-open-late": "pink neon light", "6-lift-off": "fire"}
 REWORDED = {"1-bakery": "PIZZERIA", "2-ramen": "うどん", "7-coffee": "Cocoa bar", "6-lift-off": ""}
 # fmt: off
 TITLES = {
