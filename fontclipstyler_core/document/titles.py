@@ -34,8 +34,8 @@ def title_document(text: str, *, font: Font | None = None, width: int = TITLE_WI
     text = require_text(text, font)
     across, down = typeset(text, font or default_font()).extent + 0.2
     across += TRACKING * max(map(len, text.split("\n")))
-    em = max(BOARD / (max(across, 2 * down) + 2 * MARGIN), SMALLEST_EM)
     across = max(across, 2 * down)
+    em = max(BOARD / (across + 2 * MARGIN), SMALLEST_EM)
     size = np.ceil(em * (np.array([across, max(down, BENDING_ROOM * min(across, 12))]) + 2 * MARGIN))
     x, y = ((size - 1) / 2).tolist()
     place = Placement(Box(x, y, float(size[0] - 2 * MARGIN * em), float(em * down)))

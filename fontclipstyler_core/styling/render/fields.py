@@ -55,11 +55,16 @@ def depth_of(field: np.ndarray) -> np.ndarray:
     return far + (near.clip(-2, 2) - far) * (1.5 - np.abs(far)).clip(0, 1)
 
 
+def ridges(depth: np.ndarray, sigma: float, slope: float) -> np.ndarray:
+    """bool: where a depth, smoothed by `sigma`, is less steep than this. Elsewhere its slope is 1."""
+    return length_of(downhill(blur(depth, sigma))) < slope
+
+
 def rounded(depth: np.ndarray, radius: float) -> np.ndarray:
     """With its corners rounded. Thin strokes and narrow gaps stay."""
     smooth = blur(cover(depth), radius)
     rounder = 2.5 * radius * (smooth - 0.5 * np.minimum(widest(smooth, radius) + 0.12, 1))
-    spines = (depth > 0) & (length_of(downhill(blur(depth, 0.7))) < 0.45)
+    spines = (depth > 0) & ridges(depth, 0.7, 0.45)
     rounder = np.maximum(rounder, 0.5 * radius - distance_from(spines))
     return depth_of(blur(np.minimum(rounder, depth + 0.03 * radius), 0.13 * radius))
 

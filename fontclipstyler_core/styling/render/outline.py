@@ -80,6 +80,11 @@ class Outline(Survey):
         """1 on the strokes, falling smoothly to 0 at the reach."""
         return fields.smoothstep(1 + blur(self.found, 0.1 * self.reach) / (0.92 * self.reach))
 
+    def stroke_direction(self, sigma: float) -> tuple[np.ndarray, np.ndarray]:
+        """The cosine and the sine of twice the angle across each stroke, smoothed by this many pixels."""
+        x, y = cv2.split(fields.outward(self.depth, 0.2 * self.unit))
+        return blur(x * x - y * y, sigma), blur(2 * x * y, sigma)
+
     @cached_property
     def spine(self) -> np.ndarray:
         """The depth of the middle of the nearest stroke."""

@@ -17,21 +17,8 @@ from fontclipstyler_core.styling.render.texture import Texture, bake
 from fontclipstyler_core.styling.style import Style
 
 LEVELS = np.arange(256, dtype=np.float32) / 255
-EXPOSURES = (
-    1,
-    0.9,
-    1.12,
-    0.8,
-    1.25,
-    0.7,
-    1.4,
-    0.6,
-    1.6,
-    0.5,
-    1.9,
-    0.4,
-    2.4,
-)  # powers, tried to part the letters from the wall
+# Powers, which are tried to part the letters from the wall.
+EXPOSURES = (1, 0.9, 1.12, 0.8, 1.25, 0.7, 1.4, 0.6, 1.6, 0.5, 1.9, 0.4, 2.4)
 
 
 def form_of(style: Style) -> Form:

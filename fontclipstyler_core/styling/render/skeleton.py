@@ -3,8 +3,7 @@
 import cv2
 import numpy as np
 
-from fontclipstyler_core.imaging.filters import blur
-from fontclipstyler_core.styling.render.fields import cover, downhill, length_of
+from fontclipstyler_core.styling.render.fields import cover, ridges
 
 SPUR = 0.42  # a branch that adds less than this share of its root's depth to the stroke is only a corner
 STRAIGHT_ON = -0.45  # two branches are one line if the cosine between them is less
@@ -15,9 +14,9 @@ def middle_lines(depth: np.ndarray, unit: float) -> list[np.ndarray]:
     from skimage.morphology import skeletonize  # slow to import
 
     # Thinning alone would eat short arms, such as the bar of a t, so the depth's ridges are kept.
-    ridges = (depth > 0.2 * unit) & (length_of(downhill(blur(depth, 0.08 * unit + 0.5))) < 0.62)
+    spines = (depth > 0.2 * unit) & ridges(depth, 0.08 * unit + 0.5, 0.62)
     skeleton = skeletonize(depth > 0, method="lee") > 0
-    bridges = cv2.morphologyEx((skeleton | ridges).view(np.uint8), cv2.MORPH_CLOSE, _disc(0.5 * unit)) > 0
+    bridges = cv2.morphologyEx((skeleton | spines).view(np.uint8), cv2.MORPH_CLOSE, _disc(0.5 * unit)) > 0
     _, pieces = cv2.connectedComponents((bridges & (depth > 0)).view(np.uint8))
     skeleton = skeletonize(np.isin(pieces, pieces[skeleton]) & (pieces > 0), method="lee") > 0
     for _ in range(2):

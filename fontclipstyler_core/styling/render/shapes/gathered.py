@@ -28,17 +28,19 @@ def _scatter(allowed: np.ndarray, spacing: np.ndarray, first: np.ndarray | None 
     places = rng.permutation(np.argwhere(allowed[::step, ::step])) * step
     if first is not None:
         places = places[np.argsort(first[tuple(places.T)], kind="stable")]
-    taken, kept = np.zeros(allowed.shape, np.uint8), []
-    for y, x in places.tolist():
+    points = places[:, ::-1]
+    radii = np.maximum(np.round(spacing[tuple(places.T)].astype(float) - 0.5), 1).astype(int)
+    return points[_kept_apart(points, radii, allowed.shape)]
+
+
+def _kept_apart(points: np.ndarray, radii: np.ndarray, shape: tuple[int, ...]) -> list[int]:
+    """The indices of those (N, 2) whole x and y that are not within the radius of an earlier one that is kept."""
+    taken, kept = np.zeros(shape, np.uint8), []
+    for number, ((x, y), radius) in enumerate(zip(points.tolist(), radii.tolist(), strict=True)):
         if not taken[y, x]:
-            cv2.circle(taken, (x, y), max(round(float(spacing[y, x]) - 0.5), 1), (1,), -1)
-            kept.append((x, y))
-    return np.array(kept, int).reshape(-1, 2)
-
-
-def _stroke_angles(outline: Outline) -> np.ndarray:
-    x, y = cv2.split(fields.outward(outline.depth, 0.2 * outline.unit))
-    return np.arctan2(*(blur(plane, outline.unit) for plane in (2 * x * y, x * x - y * y))) / 2 + np.pi / 2
+            cv2.circle(taken, (x, y), radius, (1,), -1)
+            kept.append(number)
+    return kept
 
 
 def heaped(outline: Outline, shape: Shape) -> Build:
@@ -66,7 +68,9 @@ def heaped(outline: Outline, shape: Shape) -> Build:
     x, y = rows[:, :2].T.astype(int)
     angles = rng.uniform(0, 2 * np.pi, len(rows))
     if piece.lie == "along":
-        angles = _stroke_angles(outline)[y, x] + rng.normal(0, 0.45, len(rows)) + np.pi * rng.integers(0, 2, len(rows))
+        cos, sin = outline.stroke_direction(outline.unit)
+        along = np.arctan2(sin[y, x], cos[y, x]) / 2 + np.pi / 2
+        angles = along + rng.normal(0, 0.45, len(rows)) + np.pi * rng.integers(0, 2, len(rows))
     if piece.lie == "upright":
         angles = outline.turn + rng.normal(0, 0.45, len(rows))
     # A piece that would bridge a gap is made smaller. A long one is tried at its tips, and a round one all round.
@@ -124,14 +128,11 @@ def threaded(outline: Outline, shape: Shape) -> Build:
     centres, angles = (
         np.concatenate(parts) for parts in zip(*(spaced(p, spacing * radius) for p in paths), strict=True)
     )
-    if piece.lie != "along":  # where strokes meet, one bead is enough
-        taken, kept = np.zeros(outline.shape, np.uint8), []
-        for number, (left, top) in reversed(list(enumerate(centres.round().astype(int).tolist()))):
-            if not taken[min(top, len(taken) - 1), min(left, taken.shape[1] - 1)]:
-                kept.append(number)
-                cv2.circle(taken, (left, top), round(0.68 * spacing * radius), (1,), -1)
-        centres, angles = centres[kept], angles[kept]
-    x, y = centres.round().astype(int).clip(0, np.subtract(outline.shape[::-1], 1)).T
+    pixels = centres.round().astype(int).clip(0, np.subtract(outline.shape[::-1], 1))
+    if piece.lie != "along":  # where strokes meet, one bead is enough, and the main stroke's comes first
+        kept = _kept_apart(pixels[::-1], np.full(len(pixels), round(0.68 * spacing * radius)), outline.shape)
+        centres, angles, pixels = (values[::-1][kept] for values in (centres, angles, pixels))
+    x, y = pixels.T
     radii = radius * np.round(outline.near[y, x] * 10) / 10
     return Build(tuple(backing), 0.05 * outline.height, Heap(shape.piece, centres, radii, angles, np.ones(len(radii))))
 

@@ -12,7 +12,9 @@ from fontclipstyler_core.styling.render.outline import Outline
 from fontclipstyler_core.styling.render.parts import Build, Part
 from fontclipstyler_core.styling.shape import Shape
 
-VINYL = Material.plain("#fbfbf9", "satin")
+# Made once, since a texture is baked anew for each Material that is not the very same one.
+VINYL, INK = Material.plain("#fbfbf9", "satin"), Material.plain("#1d1a24", "satin")
+LIT_LIP, DARK_LIP = Material.plain("white", "cloth"), Material.plain("black", "cloth")
 EXTRUSION = 0.13  # of the letters' height
 GRAIN_TURNS = 4  # directions in which a material can lie, when it follows the strokes
 
@@ -60,8 +62,7 @@ def faced(outline: Outline, shape: Shape, depth: np.ndarray, rim: float) -> list
 
 def along_strokes(outline: Outline, parts: list[Part]) -> list[Part]:
     """The parts cut into lengths, each with the material turned so that its columns run along the stroke."""
-    x, y = cv2.split(fields.outward(outline.depth, 0.2 * outline.unit))
-    cos, sin = (blur(plane, 1.2 * outline.unit) for plane in (x * x - y * y, 2 * x * y))  # of twice the angle
+    cos, sin = outline.stroke_direction(1.2 * outline.unit)
     angles = np.arange(GRAIN_TURNS) * np.pi / GRAIN_TURNS
     fits = [cos * float(np.cos(2 * angle)) + sin * float(np.sin(2 * angle)) for angle in angles]
     cut = []
@@ -134,8 +135,8 @@ def carved(outline: Outline, shape: Shape) -> Build:
     cut = Part(depth, walls, shade=shade, across=outline.across, ragged=0.4 * raggedness(outline, shape))
     lip = min(0.016 * outline.height + 0.4, 0.5 * outline.margin)
     edges = [
-        Part(fields.moved(depth, side * lip * x, side * lip * y), opacity=0.5, coat=Material.plain(colour, "cloth"))
-        for side, colour in ((1, "white"), (-0.7, "black"))
+        Part(fields.moved(depth, side * lip * x, side * lip * y), opacity=0.5, coat=coat)
+        for side, coat in ((1, LIT_LIP), (-0.7, DARK_LIP))
     ]
     return Build((cut, *edges), lift=0)
 
@@ -147,7 +148,6 @@ def sticker(outline: Outline, shape: Shape) -> Build:
     grown = np.where((sizes[:, cv2.CC_STAT_AREA] < (2 * border) ** 2)[holes], grown.clip(1), grown)  # too small to cut
     backing = fields.depth_of(blur(fields.depth_of(grown), 0.3 * border) - 0.5 * border)
     edge = fields.times(fields.outward(backing, 1), 0.6 * fields.smoothstep(1 - backing / (0.3 * border)))
-    ink = Material.plain("#1d1a24", "satin")
-    keyline = Part(outline.depth + 0.2 * border, coat=ink)
+    keyline = Part(outline.depth + 0.2 * border, coat=INK)
     parts = Part(outline.depth, across=outline.across), keyline, Part(backing, edge, coat=VINYL)
     return Build(parts, 0.03 * outline.height, bordered=True)
