@@ -8,25 +8,22 @@ import dataclasses
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from benchmarks.judges import Bounds, crop, overlap, reads
-from benchmarks.scenes import textured_pair
+from benchmarks.scenes import page_of_prose, textured_pair
 from benchmarks.sheets import save_sheet
-from benchmarks.words import Labelled, labelled_photos
-from fontclipstyler_core import Edit, Lettering, Photo, UserError, erase, find_lettering, open_font, render, replace
+from benchmarks.words import PARTS, Labelled, labelled_photos
+from fontclipstyler_core import Edit, Lettering, Photo, UserError, erase, find_lettering, open_photo, render, replace
 from fontclipstyler_core.document.blocks import Reword
 from fontclipstyler_core.document.replacing import replacing
-from fontclipstyler_core.fonts.typesetting import typeset
+from fontclipstyler_core.imaging.filters import distance_from, fitted
 from training.surfaces import load_backgrounds
 
 NEW_WORDS = ("Bay", "Open", "Hotel", "Garden", "Library", "Entrance", "Breakfast", "University", "Photography")
-PROSE = "the of and river market would people before under morning station letter house green walked between a to in"
-PARTS = ("tune", "report")
 SHOWN = 30
 
 
@@ -43,9 +40,8 @@ def with_last_letter_changed(old: str) -> str:
 
 
 def real_words(folder: Path, part: str, every: int) -> Iterator[tuple[Labelled, Lettering, Bounds, str]]:
-    """Photos go to the two parts in turn."""
     number = 0
-    for labelled in islice(labelled_photos(folder), PARTS.index(part), None, len(PARTS)):
+    for labelled in labelled_photos(folder, part):
         chosen = labelled.counted[-number % every :: every]
         number += len(labelled.counted)
         lettering = find_lettering(labelled.photo) if chosen else Lettering(labelled.photo.size, ())
@@ -120,11 +116,7 @@ def measure_words(folder: Path, part: str, every: int, out: Path) -> None:
 
 def measure_page(out: Path) -> None:
     """One word of a page of 60 lines, given its mask."""
-    words, mask = np.random.default_rng(0), np.zeros((2200, 1300), np.uint8)
-    for row in range(60):
-        text = " ".join("Tuesday" if (row, k) == (41, 5) else words.choice(PROSE.split()) for k in range(13))
-        ink = typeset(text, open_font("PT Serif")).draw(24)
-        mask[60 + 35 * row + ink.top :, 80:][: len(ink.pixels), : ink.pixels.shape[1]] |= ink.pixels
+    mask = page_of_prose((1300, 2200), 24)
     photo, lettering = Photo(np.dstack([255 - mask] * 3)), Lettering.from_mask(mask)
     replace(photo, lettering.select([1]), "warm")
     started = time.perf_counter()
@@ -142,7 +134,7 @@ def measure_pairs(folder: Path, count: int, out: Path) -> None:
             erase(scene.photo, found).seen if found.lines else scene.photo.seen
             for found in (Lettering.from_mask(scene.mask), lettering)
         ]
-        hole = cv2.dilate((scene.mask > 0).view(np.uint8), np.ones((3, 3), np.uint8))
+        hole = (distance_from(scene.mask > 127) <= 3).view(np.uint8)
         results = [*ours, cv2.inpaint(scene.photo.seen, hole, 3, cv2.INPAINT_TELEA)]
         detail = [cv2.Laplacian(pixels, cv2.CV_32F)[scene.mask == 255].std() for pixels in (ground, *results)]
         psnr = [cv2.PSNR(crop(pixels, scene.bounds, 0), crop(ground, scene.bounds, 0)) for pixels in results]
@@ -154,11 +146,20 @@ def measure_pairs(folder: Path, count: int, out: Path) -> None:
     save_sheet(cells[:16], out / "editing-pairs.png", 2, (900, 130))
 
 
+def show_signs(folder: Path, out: Path) -> None:
+    """To judge by eye: each photo beside the same with all its text erased."""
+    for path in sorted(folder.glob("*.jpg")):
+        photo = open_photo(path)
+        cells = [(each.seen, "") for each in (photo, erase(photo, find_lettering(photo)))]
+        save_sheet(cells, out / "erased" / f"{path.stem}.png", 2, fitted(photo.size, 900))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--words", type=Path, help="real photos with word boxes")
     parser.add_argument("--part", choices=PARTS, default="report", help="every other photo is for tuning")
     parser.add_argument("--page", action="store_true", help="time one word of a full page")
+    parser.add_argument("--signs", type=Path, help="photos to erase, and judge by eye")
     parser.add_argument("--every", type=int, default=1, help="take every Nth word")
     parser.add_argument("--backgrounds", type=Path, help="photos without text, for the pairs")
     parser.add_argument("--pairs", type=int, default=40)
@@ -166,6 +167,8 @@ def main() -> None:
     options = parser.parse_args()
     if options.words:
         measure_words(options.words, options.part, options.every, options.out)
+    if options.signs:
+        show_signs(options.signs, options.out)
     if options.page:
         measure_page(options.out)
     if options.backgrounds:

@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.judges import crop, overlap, reads
 from benchmarks.scenes import Scene, hard_scene
 from benchmarks.sheets import save_sheet
-from benchmarks.words import labelled_photos
+from benchmarks.words import PARTS, labelled_photos
 from fontclipstyler_core import Photo, find_lettering, open_mask, open_photo
 from training.surfaces import load_backgrounds
 
@@ -24,9 +24,9 @@ def overlay(photo: Photo, mask: np.ndarray) -> np.ndarray:
     return (photo.seen * (0.5 - 0.5 * share) + share * (255, 235, 0)).astype(np.uint8)
 
 
-def measure_words(folder: Path, out: Path) -> None:
+def measure_words(folder: Path, part: str, out: Path) -> None:
     total, unread, spills = 0, [], []
-    for labelled in labelled_photos(folder):
+    for labelled in labelled_photos(folder, part):
         mask = find_lettering(labelled.photo).mask
         drawn, picture = np.dstack([255 - mask] * 3), overlay(labelled.photo, mask)
         total += len(labelled.counted)
@@ -66,8 +66,8 @@ def measure_scenes(folder: Path, count: int, out: Path) -> None:
         for k in np.argsort(scores)[[0, 1, count // 2]]:
             cells.append((np.hstack([scenes[k].photo.seen, overlay(scenes[k].photo, masks[k])]), f"{scores[k]:.2f}"))
     print(f"stroke IoU, all: {np.mean(means):.3f}")
-    alarms = sum(bool(find_lettering(Photo(pixels)).lines) for pixels in backgrounds)
-    print(f"text found in {alarms} of {len(backgrounds)} photos that have none")
+    alarms = [bool(find_lettering(Photo(pixels)).lines) for pixels in backgrounds]
+    print(f"text found in {sum(alarms)} of {len(alarms)} photos that have none; {sum(alarms[1::2])} in the second part")
     save_sheet(cells, out / "masks-scenes.png", 3, (640, 160))
 
 
@@ -81,6 +81,7 @@ def measure_pairs(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--words", type=Path, help="photos with word boxes, for legibility and spill")
+    parser.add_argument("--part", choices=PARTS, default="report", help="every other photo is for tuning")
     parser.add_argument("--signs", type=Path, help="photos to judge by eye")
     parser.add_argument("--pairs", type=Path, help="NAME.jpg with NAME.mask.png")
     parser.add_argument("--backgrounds", type=Path, help="photos not trained on, for hard synthetic scenes")
@@ -88,7 +89,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=Path("out"))
     options = parser.parse_args()
     if options.words:
-        measure_words(options.words, options.out)
+        measure_words(options.words, options.part, options.out)
     if options.backgrounds:
         measure_scenes(options.backgrounds, options.scenes, options.out)
     if options.pairs:

@@ -7,6 +7,8 @@ import cv2
 import numpy as np
 from skimage import data
 
+from fontclipstyler_core.fonts.library import open_font
+from fontclipstyler_core.fonts.typesetting import typeset
 from fontclipstyler_core.imaging.filters import distance_from, resize, scaled
 from fontclipstyler_core.imaging.photo import Photo
 from training.scenes import Finish, letter, photograph, shade
@@ -18,6 +20,7 @@ WORDS = ("SALE", "OPEN", "HOTEL", "TAXI", "CAFE")
 FONTS = ("Roboto:style=Black", "Roboto Slab:style=Bold", "Lato:style=Black", "DejaVu Sans:style=Bold")
 ORDINARY_WORDS = ("Maple", "HOTEL", "Market", "SALE", "Bakery", "OPEN", "Garden", "FRESH", "Studio", "Cafe", "NORTH")
 ORDINARY_FONTS = ("Noto Sans:style=Bold", "Noto Serif:style=Bold")
+PROSE = "the of and river market would people before under morning station letter house green walked between a to in"
 KANJI = ("醤油拉麺", "喫茶機関", "警察署", "議事堂", "横濱驛", "遊園地", "漢方薬", "骨董市")
 
 
@@ -99,6 +102,29 @@ def textured_pair(number: int, backgrounds: list[np.ndarray]) -> tuple[Scene, np
     picture, strokes = letter(ground, ink, Finish(fill, **trims[number % 3]))
     pixels, mask, bare = ((plane * 255).round().astype(np.uint8) for plane in (picture, strokes, ground))
     return Scene(Photo(pixels), mask, text, bounds), bare
+
+
+def page_of_prose(size: tuple[int, int], em: int) -> np.ndarray:
+    """(H, W) uint8 ink: 60 lines of common words, with one "Tuesday"."""
+    words, mask = np.random.default_rng(0), np.zeros(size[::-1], np.uint8)
+    for row in range(60):
+        text = " ".join("Tuesday" if (row, k) == (41, 5) else words.choice(PROSE.split()) for k in range(13))
+        ink = typeset(text, open_font("PT Serif")).draw(em)
+        mask[60 + round(1.46 * em) * row + ink.top :, 80:][: len(ink.pixels), : ink.pixels.shape[1]] |= ink.pixels
+    return mask
+
+
+def street(shape: tuple[int, int] = (864, 1152)) -> Photo:
+    """20 signs of several sizes and finishes, over a photo."""
+    rng, picture = np.random.default_rng(0), resize(data.coffee(), shape[::-1]) / np.float32(255)
+    rows, columns = shape[0] // 5, shape[1] // 4
+    for number in range(20):
+        cell = picture[number // 4 * rows :, number % 4 * columns :][: rows - 50, : columns - 30]
+        font, height = installed(FONTS[number % len(FONTS)])[0].at(100), rng.uniform(16, 56)
+        ink, _ = centred(set_line(ORDINARY_WORDS[number % len(ORDINARY_WORDS)], font), height, cell.shape[:2])
+        surfaces = Surfaces(cell.shape[:2], height, packaged_photos(), rng)
+        cell[:] = letter(ground := 0.3 * cell + 0.7 * surfaces.colour(), ink, surfaces.finish(ground, ink))[0]
+    return Photo(photograph(picture, rng, zoom=1, softness=0.7, sharpen=0.3, grain=0.01, quality=85))
 
 
 def changed_background(scene: Scene, picture: Photo) -> np.ndarray:

@@ -9,6 +9,8 @@ from benchmarks.judges import Bounds, reads
 from fontclipstyler_core.imaging.opening import open_photo
 from fontclipstyler_core.imaging.photo import Photo
 
+PARTS = ("tune", "report")
+
 
 @dataclass(frozen=True)
 class Labelled:
@@ -18,8 +20,10 @@ class Labelled:
     counted: list[tuple[Bounds, str]]  # of three characters or more, 20 px or taller, and read in the photo
 
 
-def labelled_photos(folder: Path) -> Iterator[Labelled]:
-    for path in sorted(folder.glob("*.json")):
+def labelled_photos(folder: Path, part: str | None = None) -> Iterator[Labelled]:
+    """All of them, or one of the two parts, to which photos go in turn."""
+    paths = sorted(folder.glob("*.json"))
+    for path in paths[PARTS.index(part) :: len(PARTS)] if part else paths:
         photo = open_photo(path.with_suffix(".jpg"))
         words = [(word["box"], word["text"]) for word in json.loads(path.read_text())["words"]]
         counted = [

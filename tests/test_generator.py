@@ -37,7 +37,7 @@ def test_strips_repeat_for_a_seed_and_most_hold_text():
 
     first = strips()
     assert np.array_equal(first, strips())
-    assert 0.8 < first[..., 3].any((1, 2)).mean() < 1
+    assert 0.7 < first[..., 3].any((1, 2)).mean() < 1
 
 
 @needs_fonts

@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "fontclipstyler_core"
 MODULES = sorted(set(PACKAGE.rglob("*.py")) - set(PACKAGE.glob("__*__.py")))
 TOP_DOWN = ["cli", "web", "document", "styling", "editing", "fonts", "lettering", "models", "imaging"]
-TOP_DOWN += ["settings", "files", "errors"]
+TOP_DOWN += ["settings", "threads", "files", "errors"]
 
 
 def imported_by(path):
@@ -41,7 +41,7 @@ def test_every_module_is_in_the_list():
     ("libraries", "layers"),
     [
         ({"gradio", "spaces", "starlette"}, {"web"}),
-        ({"rapidocr", "huggingface_hub"}, {"models"}),
+        ({"onnxruntime", "huggingface_hub"}, {"models"}),
         ({"cv2", "PIL"}, set(TOP_DOWN) - {"cli", "web"}),
     ],
 )

@@ -24,10 +24,8 @@ from fontclipstyler_core.files import EXAMPLES, OPENING_MASK, WEIGHTS
 from fontclipstyler_core.imaging.filters import scaled
 from fontclipstyler_core.lettering.box import Box
 from fontclipstyler_core.lettering.finding import lettering as finding
-from fontclipstyler_core.lettering.finding.refitting import refit_large_lines
-from fontclipstyler_core.lettering.finding.strips import Strip
-from fontclipstyler_core.models.masknet import likeness_to_palette
 from tests.signs import distance_from, letter_height, make_sign, overlap
+from training.masknet import likeness_to_palette
 
 
 @pytest.mark.parametrize("turn", [0, 25, 90])
@@ -165,7 +163,7 @@ def test_a_missed_stroke_of_the_inks_colour_stands_out_from_a_mark_of_another():
 
 
 def test_masknet_is_under_ten_megabytes():
-    assert (WEIGHTS / "masknet.safetensors").stat().st_size < 10e6
+    assert (WEIGHTS / "masknet.onnx").stat().st_size < 10e6
 
 
 @pytest.mark.parametrize("zoom", [1, 3.5])
@@ -203,7 +201,7 @@ def test_the_mask_that_the_page_opens_with_is_the_one_that_is_found():
 def test_a_line_on_a_busy_ground_is_followed_past_a_box_that_cuts_it_short():
     sign = make_sign((("HARBOUR", 300, 200, 100),), (600, 400))
     pixels = np.where(sign.mask[..., None] > 127, sign.photo.pixels, data.coffee() // 2)
-    (strip,) = refit_large_lines(pixels, [Strip.read(pixels, Box(200, 200, 260, 95)).own_strokes()])
+    (strip,) = finding.choose_strips(pixels, [[(Box(200, 200, 260, 95), 0.8)]])
     strip.draw(mask := np.zeros_like(sign.mask), pixels)
     assert overlap(mask, sign.mask) > 0.9
 

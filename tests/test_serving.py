@@ -68,7 +68,7 @@ def test_the_server_gives_away_no_file(address, sign_file, gold, tmp_path):
         with pytest.raises(AppError, match="not in the list"):
             client.predict(handle_file(sign_file), "", preset, api_name="/stylize")
         assert "There is no preset" in studio.post("do/preset", json={"value": preset}).json()["notice"]
-    for path in (sign_file, ROOT / "app.py", ROOT / "weights/masknet.safetensors"):
+    for path in (sign_file, ROOT / "app.py", ROOT / "weights/masknet.onnx"):
         assert httpx.get(f"{address}/gradio_api/file={path}", trust_env=False).status_code == 403
     with pytest.raises(UserError, match="no font named"):
         library.font_named(str(next(library.MINCHO.glob("*.otf"))))

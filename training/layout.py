@@ -1,5 +1,6 @@
 """Where things lie in a synthetic strip, and the ink of its lines of text."""
 
+from dataclasses import replace
 from typing import Literal
 
 import cv2
@@ -10,7 +11,7 @@ from fontclipstyler_core.imaging.filters import blur, distance_from
 from training.scenes import noise
 from training.surfaces import Surfaces
 from training.typefaces import choose_typeface, set_line
-from training.wording import SCRIPTS, Script, make_up_text
+from training.wording import HIRAGANA, SCRIPTS, Script, make_up_text
 
 TYPE_SIZE = 80  # pixels to the em; lines are set once at this size and scaled
 SUPERSAMPLING = 2
@@ -78,13 +79,19 @@ class Layout:
         self.left = self.size * rng.uniform(-1, 2 if self.loose else 0.9)
         self.surfaces = Surfaces(shape, self.size, backgrounds, rng)
         self.script = list(SCRIPTS.values())[rng.choice(len(SHARES), p=SHARES / SHARES.sum())]
-        self.weight: Weight = "any"
+        self.stretch = rng.uniform(0.4, 0.7) if rng.random() < 0.16 else 1  # or condensed type is taken for a fence
+        self.weight: Weight = "heavy" if self.stretch < 1 and rng.random() < 0.6 else "any"
 
         y, x = np.indices((self.height * SUPERSAMPLING, self.width * SUPERSAMPLING), np.float32)
         middle_y, middle_x = y.shape[0] / 2, y.shape[1] / 2
         along, across = x / middle_x - 1, y - middle_y
         present = rng.random(4) < (0.4, 0.3, 0.3, 0.3)
         slant, tilt, taper, curve = (rng.normal(0, [0.3, 0.18, 0.16, 0.25]) * present).tolist()
+        if rng.random() < 0.08:  # a band round an arch, a jar or a badge
+            curve = float(rng.choice([-1, 1]) * rng.uniform(0.4, 0.9))
+            squeeze = rng.uniform(0.55, 0.8)
+            self.top, self.size = self.top + self.size * (1 - squeeze) / 2, max(13, self.size * squeeze)
+            self.surfaces = Surfaces(shape, self.size, backgrounds, rng)
         self.bend = (
             x + across * (slant + curve * along * middle_y / middle_x * 2),
             middle_y + across * (1 + taper * along) + middle_y * (tilt * along - curve * (along**2 - 0.4)),
@@ -98,16 +105,18 @@ class Layout:
         return cv2.resize(warped, (self.width, self.height), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
 
     def line(self, canvas: np.ndarray, left: float, top: float, size: float, *, short: bool = False) -> float:
-        enough = int(self.width / size * (1 if self.script.square else 1.6)) + 1
+        enough = int(self.width / size / self.stretch * (1 if self.script.square else 1.6)) + 1
         length = int(self.rng.choice([1, 1, 2, 2, 3, 4])) if short else min(enough, 14)
         ink = random_line(self.script, length, self.rng, self.weight)
         if ink.shape[0] < TYPE_SIZE / 4:  # a lone dash would be scaled into a slab
             return 0
-        return stamp(canvas, ink, left, top, size, float(np.exp(self.rng.normal(0, 0.2))))
+        return stamp(canvas, ink, left, top, size, self.stretch * float(np.exp(self.rng.normal(0, 0.15))))
 
-    def box(self, canvas: np.ndarray, right: float, margin: float, thickness: int) -> None:
+    def box(self, canvas: np.ndarray, right: float, margin: float, thickness: int, *, closed: bool = False) -> None:
         """A frame or plate around the line; its sides often lie outside the strip."""
-        reach = self.size * margin * self.rng.choice([1, 1, 1.5, 10], 4) * np.array([-1.5, -1, 1.5, 1])
+        reach = (
+            self.size * margin * self.rng.choice([1, 1, 1.5, 0.7 if closed else 10], 4) * np.array([-1.5, -1, 1.5, 1])
+        )
         corners = ((self.left, self.top, right, self.top + self.size) + reach) * SUPERSAMPLING
         x0, y0, x1, y1 = corners.astype(int).tolist()
         if self.rng.random() < 0.15:
@@ -138,6 +147,19 @@ class Layout:
         for top in (self.top - gap - size, self.top + self.size + gap):
             if self.rng.random() < 0.65 and -size < top < self.height:
                 self.line(canvas, self.size * self.rng.uniform(-1, 1), top, size)
+        return self.bent(canvas)
+
+    def furigana(self, right: float) -> np.ndarray:
+        """Runs of small kana, close above the line."""
+        rng, canvas = self.rng, self.blank()
+        size, left = self.size * rng.uniform(0.32, 0.5), self.left + self.size * rng.uniform(0, 1.5)
+        top = self.top - size - self.size * rng.uniform(0.03, 0.2)
+        kana, vertical = replace(SCRIPTS["Japanese"], letters=HIRAGANA), rng.random() < 0.6
+        font = choose_typeface(kana, rng).at(TYPE_SIZE)
+        while left < min(right, self.width):
+            ink = set_line(make_up_text(kana, int(rng.integers(1, 5)), rng), font, vertical=vertical)
+            ink = np.ascontiguousarray(np.rot90(ink)) if vertical else ink
+            left += stamp(canvas, ink, left, top, size * len(ink) / TYPE_SIZE) + self.size * rng.uniform(0.5, 2.5)
         return self.bent(canvas)
 
     def wires(self, thickest: int = 6) -> np.ndarray:

@@ -1,6 +1,6 @@
 """What a sign carries besides its text, which MaskNet must leave alone.
 
-`frame`, `bulbs`, `rails` and `logos` take the sign so far, the x where its line of text ends, and the letters' finish.
+Each but `logo` takes the sign so far, the x where its line of text ends, and the letters' finish.
 """
 
 from dataclasses import replace
@@ -23,6 +23,30 @@ def frame(layout: Layout, sign: np.ndarray, right: float, finish: Finish) -> np.
     rng, canvas = layout.rng, layout.blank()
     layout.box(canvas, right, rng.uniform(0.14, 0.4), int(layout.size * SUPERSAMPLING * rng.uniform(0.02, 0.16)) + 1)
     return _drawn(layout, sign, canvas, finish, 0.5)
+
+
+def rules(layout: Layout, sign: np.ndarray, right: float, finish: Finish) -> np.ndarray:
+    """An underline, a form's rule or a tight box, which touches the letters and is often in their ink."""
+    rng, canvas, size = layout.rng, layout.blank(), layout.size
+    thickness = int(size * SUPERSAMPLING * rng.uniform(0.025, 0.12)) + 1
+    if rng.random() < 0.45:
+        layout.box(canvas, right, rng.uniform(-0.02, 0.08), thickness)
+    else:
+        y = layout.top + size * rng.choice([rng.uniform(0.96, 1.12), rng.uniform(0.76, 0.86)], p=(0.7, 0.3))
+        ends = np.array([layout.left, right]) + size * rng.choice([0.05, 0.6, 20], 2) * (-1, 1)
+        start, end = ((int(x * SUPERSAMPLING), int(y * SUPERSAMPLING)) for x in ends)
+        cv2.line(canvas, start, end, 255, thickness)
+    return _drawn(layout, sign, canvas, finish, 0.75)
+
+
+def specks(layout: Layout, sign: np.ndarray, right: float, finish: Finish) -> np.ndarray:
+    """Screws, chips, stars and dust, clear of the line, where they cannot be dots or commas."""
+    rng, canvas, size = layout.rng, layout.blank(), layout.size
+    for x, y in rng.random((rng.integers(2, 12), 2)) * (layout.width, layout.height):
+        if not (layout.left - 0.5 * size < x < right + 0.5 * size and -0.2 < (y - layout.top) / size < 1.15):
+            corners = rng.normal((x, y), size * rng.uniform(0.02, 0.09), (8, 2)) * SUPERSAMPLING
+            cv2.fillPoly(canvas, [cv2.convexHull(corners.astype(np.int32))], 255)
+    return _drawn(layout, sign, canvas, finish, 0.6)
 
 
 def bulbs(layout: Layout, sign: np.ndarray, right: float, finish: Finish) -> np.ndarray:

@@ -25,6 +25,7 @@ class Finish:
     shadow: tuple[float, float, float, float] | None = None  # x, y, blur, darkness
     glow: tuple[float, Paint] | None = None  # radius, light
     bevel: tuple[float, float, float] | None = None  # width, and the light's x and y (negative engraves)
+    opacity: float = 1  # of the fill
 
 
 def grow(ink: np.ndarray, width: float) -> np.ndarray:
@@ -63,7 +64,7 @@ def letter(ground: np.ndarray, ink: np.ndarray, finish: Finish) -> tuple[np.ndar
         picture = picture + halo[..., None] * light * (1 - picture)
     if finish.shadow:
         x, y, softness, darkness = finish.shadow
-        picture = picture * (1 - darkness * blur(shifted(body, x, y), softness))[..., None]
+        picture = picture * (1 - darkness * blur(shifted(body, x, y), softness)).clip(0)[..., None]
     if finish.extrusion:
         x, y, paint = finish.extrusion
         sides = swept(body, x, y)
@@ -77,7 +78,7 @@ def letter(ground: np.ndarray, ink: np.ndarray, finish: Finish) -> tuple[np.ndar
         width, x, y = finish.bevel
         down, across = np.gradient(blur(ink, width))
         fill = fill + ((across * x + down * y) * width * 2)[..., None]
-    return np.clip(cover(picture, ink, fill), 0, 1).astype(np.float32), strokes
+    return np.clip(cover(picture, ink * finish.opacity, fill), 0, 1).astype(np.float32), strokes
 
 
 def shade(picture: np.ndarray, rng: Generator, size: float) -> np.ndarray:

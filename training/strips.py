@@ -8,26 +8,32 @@ from numpy.random import Generator
 
 from fontclipstyler_core.imaging.filters import blur
 from training.clutter import emblem, facade, heap
-from training.layout import SUPERSAMPLING, Layout, stamp
-from training.ornaments import bulbs, frame, logo, logos, rails
+from training.layout import SUPERSAMPLING, Layout
+from training.lookalikes import LOOKALIKES
+from training.ornaments import bulbs, frame, logo, logos, rails, rules, specks
 from training.scenes import Finish, cover, flash, glare, grow, letter, noise, photograph, ramp, shade
 from training.wording import SCRIPTS
 
 # "overlaid" is the hardest: letters of changing colours straight on a busy picture, with shadow and shade.
 # "branded" is a made sign with a logo.
 KINDS = {
-    "made": 0.2,
-    "branded": 0.08,
-    "gilded": 0.05,
-    "overlaid": 0.29,
+    "made": 0.11,
+    "branded": 0.05,
+    "gilded": 0.04,
+    "overlaid": 0.23,
+    "captioned": 0.09,
+    "stamped": 0.04,
     "faded": 0.03,
-    "raised": 0.08,
+    "raised": 0.05,
+    "standing": 0.11,
     "plain": 0.07,
-    "neon": 0.08,
+    "neon": 0.05,
     "backlit": 0.03,
-    "painted": 0.07,
-    "embossed": 0.02,
+    "painted": 0.05,
+    "embossed": 0.025,
+    "engraved": 0.025,
 }
+VISIBLE = (0.012, 0.04)  # a change to the ground, of 1, that begins to count as a trace, and one that counts in full
 FAINTEST = 0.35  # the coverage from which a hairline or a slit counts in full
 CROWDED = 0.015  # an outline that closes gaps of this share of the ink is left out of the mask altogether
 
@@ -52,6 +58,7 @@ class Strip(Layout):
     def __init__(self, shape: tuple[int, int], backgrounds: list[np.ndarray], rng: Generator) -> None:
         super().__init__(shape, backgrounds, rng)
         self.kind = rng.choice(list(KINDS), p=list(KINDS.values()))
+        self.change = np.zeros(shape, np.float32)  # how much the letters have changed each pixel
         if self.kind == "painted":
             self.weight = "swollen" if rng.random() < 0.45 else "heavy"
         elif self.kind in ("raised", "faded") and rng.random() < 0.6:
@@ -62,6 +69,13 @@ class Strip(Layout):
             self.weight = "light"
         if self.kind in ("painted", "raised", "gilded") and rng.random() < 0.5:  # hardest in a dense script
             self.script = SCRIPTS[rng.choice(["Chinese", "Chinese", "Japanese"])]
+
+    def write(self, ground: np.ndarray, ink: np.ndarray, finish: Finish) -> tuple[np.ndarray, np.ndarray]:
+        """As `letter`, with a note of all that the letters change."""
+        picture, strokes = letter(ground, ink, finish)
+        change = np.maximum.reduce([*cv2.split(np.abs(picture - ground.clip(0, 1))), 0.1 * strokes])
+        self.change = np.maximum(self.change, change, dtype=np.float32)
+        return picture, strokes
 
     def scenery(self, farthest: float = 4) -> np.ndarray:
         """A busy picture. There are few photos to cut from, so they are recoloured and joined."""
@@ -102,34 +116,45 @@ class Strip(Layout):
             ground = cover(ground, self.bent(patch) * self.rng.uniform(0.3, 0.7), self.surfaces.colour())
         return ground
 
-    def row_of_things(self) -> np.ndarray:
-        """Windows, lamps or icons, in a row like letters, or one alone."""
-        rng, canvas, left, kind = self.rng, self.blank(), self.left, int(self.rng.integers(3))
-        shape = np.full((40, rng.integers(22, 50)), 255, np.uint8)  # a narrower one is the letter I
-        if kind == 1:
-            shape[:: rng.integers(9, 30)] = shape[:, :: rng.integers(9, 30)] = 0
-        gap = self.size * rng.uniform(0.1, 0.7)
-        if kind == 2 or rng.random() < 0.4:
+    def false_alarm(self) -> np.ndarray:
+        """A busy part of a picture, a logo alone, or things in a row like letters."""
+        rng, kind = self.rng, self.rng.random()
+        if kind < 0.5:
+            return max((self.scenery(9) for _ in range(3)), key=self._standing_out)
+        if kind < 0.68:
             self.left, width = (self.width - self.size) * rng.uniform(0.1, 0.5), self.size * rng.uniform(0.9, 1.5)
-            lefts = self.left + (width + gap / 2) * np.arange(rng.choice([1, 1, 1, 1, 1, 2]))
-            picture = self.ground(lefts[-1] + width)
-            finish = self.surfaces.finish(self.sign, self.bent(canvas))
-            for left in lefts:
-                picture = logo(self, picture, finish, left, width)
-            return picture
-        while left < self.width:
-            left += gap + stamp(canvas, shape, left, self.top, self.size)
-        ground, ink = self.ground(left), self.bent(canvas)
+            picture = self.ground(self.left + width)
+            return logo(self, picture, self.surfaces.finish(self.sign, self.bent(self.blank())), self.left, width)
+        ground, ink = self.ground(self.width), LOOKALIKES[rng.integers(len(LOOKALIKES))](self)
+        ground = self.scenery() if rng.random() < 0.25 else ground
         return letter(ground, ink, self.surfaces.finish(self.sign, ink))[0]
+
+    def _standing_out(self, picture: np.ndarray) -> float:
+        """How much more detail, of about a stroke's size, there is where the line would be."""
+        detail = np.abs(blur(picture[..., 1], 1) - blur(picture[..., 1], self.size / 6)).mean(1)
+        return float(detail[max(0, int(self.top)) : int(self.top + self.size)].mean() / (detail.mean() + 0.02))
 
     def lettered(self) -> tuple[np.ndarray, np.ndarray]:
         rng, surfaces = self.rng, self.surfaces
         branded = self.kind == "branded"
         ink, right = self.text(indented=branded) if rng.random() > 0.02 else (self.bent(self.blank()), self.left)
+        if self.script.square and rng.random() < 0.2:
+            ink = np.maximum(ink, self.furigana(right))
         if self.kind == "plain":
             ground = np.broadcast_to(surfaces.colour(), (*ink.shape, 3))
-            ink = np.maximum(ink, self.neighbours()) if rng.random() < 0.5 else ink
-            return letter(ground, ink, Finish(surfaces.colour(ground, contrast=0.3)))
+            finish = Finish(surfaces.colour(ground, contrast=0.3))
+            ground = rules(self, ground, right, finish) if rng.random() < 0.45 else ground
+            return self.write(ground, np.maximum(ink, self.neighbours()) if rng.random() < 0.5 else ink, finish)
+        if self.kind in ("captioned", "stamped"):
+            printed = self.kind == "captioned" and rng.random() < 0.35
+            ground = surfaces.screentone() if printed else self.scenery()
+            finish = surfaces.captioned(ground) if self.kind == "captioned" else surfaces.stamped(ground)
+            if finish.backing and rng.random() < 0.3:  # a box in the outline's place, which erasing must leave
+                self.box(plate := self.blank(), right, rng.uniform(0.07, 0.2), cv2.FILLED, closed=True)
+                ground, finish = cover(ground, self.bent(plate), finish.backing[1]), Finish(finish.fill)
+                return self.write(ground, ink, finish)
+            finish = Finish(ground.min((0, 1))) if printed and rng.random() < 0.45 else finish
+            return self.write(ground, np.maximum(ink, self.neighbours()) if rng.random() < 0.35 else ink, finish)
         if self.kind == "overlaid":
             ground = self.scenery()
             colour = surfaces.colour(ground)
@@ -137,7 +162,7 @@ class Strip(Layout):
             finish = Finish(fill, shadow=surfaces.drop_shadow() if rng.random() < 0.8 else None)
             if rng.random() < 0.15:  # solid letters that stand free
                 finish = replace(finish, extrusion=surfaces.extrusion(colour, ground))
-            return letter(ground, ink, finish)
+            return self.write(ground, ink, finish)
         ground = self.ground(right)
         if self.kind == "neon":
             ground, finish = ground * rng.uniform(0.05, 0.7), surfaces.neon()
@@ -155,18 +180,23 @@ class Strip(Layout):
             finish = surfaces.raised(self.sign)
         elif self.kind == "embossed":
             finish = surfaces.embossed(ground)
+        elif self.kind == "engraved":
+            finish = surfaces.engraved(ground, ink)
+        elif self.kind == "standing":
+            finish = surfaces.standing(self.sign, ink)
         else:
             finish = surfaces.finish(self.sign, ink)
 
-        for add, chance in ((frame, 0.3), (bulbs, 0.5 if self.kind == "neon" else 0.05), (rails, 0.07), (logos, 0.75)):
+        lamps = 0.5 if self.kind == "neon" else 0.05
+        for add, chance in ((frame, 0.25), (rules, 0.12), (specks, 0.15), (bulbs, lamps), (rails, 0.07), (logos, 0.45)):
             if rng.random() < chance or (add is logos and branded):
                 ground = add(self, ground, right, finish)
         others = self.neighbours() if rng.random() < 0.45 else np.zeros_like(ink)
         if others.any() and rng.random() < 0.5:
-            ground, others = letter(ground, others, surfaces.finish(ground, others))
+            ground, others = self.write(ground, others, surfaces.finish(ground, others))
         else:
             ink = np.maximum(ink, others)
-        picture, strokes = letter(ground, ink, finish)
+        picture, strokes = self.write(ground, ink, finish)
         if finish.outline:
             gaps = closed_gaps(ink, finish.outline[0])
             strokes = ink if gaps.sum() > CROWDED * ink.sum() else np.minimum(strokes, 1 - gaps)
@@ -181,11 +211,13 @@ class Strip(Layout):
         things = np.clip(side * 60, 0, 1) if rng.random() < 0.6 else np.zeros_like(strokes)
         things = np.maximum(things, self.wires(round(self.size / 2)) * np.clip(side * 60 + 9, 0, 1))
         twigs = self.wires(round(self.size / 7)) * (rng.random() < 0.5)  # too thin to break a stroke
+        self.change *= 1 - things
         return cover(picture, np.maximum(things, twigs), self.scenery() ** 2), strokes * (1 - things)
 
     def weathered(self, picture: np.ndarray) -> np.ndarray:
         rng = self.rng
-        if self.kind == "plain" and rng.random() < 0.4:  # a poster's own file
+        if self.kind in ("plain", "captioned") and rng.random() < 0.3:  # a poster's own file
+            self.change = blur(self.change, 0.55)
             return (picture * 255).astype(np.uint8)
         if rng.random() < 0.12:  # dirt and flaking paint
             stains = noise(picture.shape, rng, rng.uniform(1.5, 5)) + noise(picture.shape, rng, self.size / 2) * 0.7
@@ -198,7 +230,7 @@ class Strip(Layout):
             picture = np.clip(picture + blur(picture**2, self.size * 0.04) * rng.uniform(0.2, 0.9), 0, 1)
         if rng.random() < (0.8 if self.kind == "overlaid" else 0.3):
             picture = shade(picture, rng, self.size)
-        if rng.random() < 0.13:
+        if rng.random() < 0.15:
             picture = glare(picture, rng, self.size)
         if rng.random() < (0.03 if self.kind in ("overlaid", "faded", "raised") else 0.16):
             picture = flash(picture, rng, self.size)
@@ -206,23 +238,20 @@ class Strip(Layout):
             contrast = rng.uniform(0.3, 1)
             picture = picture * contrast + (1 - contrast) * rng.random()
         small = rng.random() < (0.15 if self.kind == "overlaid" else 0.45) and self.size > 16
+        zoom = self.size / rng.uniform(max(11, self.size / 4), self.size) if small else 1
+        softness = rng.uniform(0, 0.8) if rng.random() < 0.77 else self.size * rng.uniform(0.02, 0.05)
+        sharpen = rng.uniform(0, 1.6) * (rng.random() < 0.4)
+        self.change = blur(self.change, float(np.hypot(softness, zoom * (0.55 + 0.3 * sharpen))))
+        grain, quality = rng.uniform(0, 0.2) ** 2, int(rng.integers(35, 98))
         return photograph(
-            picture.astype(np.float32),
-            rng,
-            zoom=self.size / rng.uniform(max(13, self.size / 4), self.size) if small else 1,
-            softness=rng.uniform(0, 0.8) if rng.random() < 0.8 else self.size * rng.uniform(0.02, 0.05),
-            sharpen=rng.uniform(0, 1.6) * (rng.random() < 0.4),
-            grain=rng.uniform(0, 0.2) ** 2,
-            quality=int(rng.integers(35, 98)),
+            picture.astype(np.float32), rng, zoom=zoom, softness=softness, sharpen=sharpen, grain=grain, quality=quality
         )
 
 
 def make_strip(shape: tuple[int, int], backgrounds: list[np.ndarray], rng: Generator) -> np.ndarray:
-    """(H, W, 4) uint8: the picture, and the true mask as its fourth channel."""
+    """(H, W, 5) uint8: the picture, the true strokes, and their trace, which is all that erasing them must replace."""
     strip = Strip(shape, backgrounds, rng)
-    if rng.random() < 0.12:  # one of the detector's false alarms
-        picture, strokes = strip.scenery(9) if rng.random() < 0.6 else strip.row_of_things(), np.zeros(shape)
-    else:
-        picture, strokes = strip.lettered()
-    planes = np.dstack([strip.weathered(picture), (crisp(strokes) * 255).astype(np.uint8)])
+    picture, strokes = (strip.false_alarm(), np.zeros(shape)) if rng.random() < 0.14 else strip.lettered()
+    pixels, trace = strip.weathered(picture), np.interp(strip.change, VISIBLE, (0, 1))
+    planes = np.dstack([pixels, *((label * 255).astype(np.uint8) for label in (crisp(strokes), trace))])
     return np.rot90(planes, -1) if strip.loose and shape[0] == shape[1] and rng.random() < 0.25 else planes

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
-from fontclipstyler_core.imaging.filters import blur
+from fontclipstyler_core.imaging.filters import blur, shifted
 from training.scenes import Finish, Paint, cover, noise, ramp
 
 LUMA = np.array([0.3, 0.55, 0.15], np.float32)
@@ -53,8 +53,10 @@ class Surfaces:
         return cv2.resize(crop, self.shape[::-1], interpolation=cv2.INTER_AREA).astype(np.float32) / 255
 
     def pattern(self) -> np.ndarray:
-        """(H, W) in about [-1, 1]: wood grain, slats and ribs, tiles, a mesh, or speckle."""
-        rng, kind = self.rng, self.rng.integers(5)
+        """(H, W) in about [-1, 1]: wood grain, slats and ribs, tiles, a mesh, bricks, or speckle."""
+        rng, kind = self.rng, self.rng.integers(6)
+        if kind == 5:
+            return self.bricks()
         if kind == 0:
             return noise(self.shape, rng, *rng.permutation([rng.uniform(1, 4), rng.uniform(15, 80)])) * 0.6
         if kind == 1:
@@ -70,6 +72,31 @@ class Surfaces:
         lines = stripes(angle) if kind < 4 else np.maximum(stripes(angle), stripes(angle + np.pi / 2))
         return lines * rng.choice([-1.4, -1.4, 1]).item()
 
+    def _turned(self, angle: float) -> tuple[np.ndarray, np.ndarray]:
+        y, x = np.indices(self.shape, np.float32) + self.rng.uniform(0, 99, (2, 1, 1)).astype(np.float32)
+        cos, sin = float(np.cos(angle)), float(np.sin(angle))
+        return y * cos - x * sin, x * cos + y * sin
+
+    def bricks(self) -> np.ndarray:
+        rng = self.rng
+        course = float(max(5, self.size * np.exp(rng.uniform(-1.6, 0.3))))
+        y, x = self._turned(rng.choice([0, 0, 0, np.pi / 2]) + rng.normal(0, 0.05))
+        row, length = y // course, course * rng.uniform(2, 3.4)
+        x = x + row * length / 2
+        tones = rng.normal(0, 0.35, (16, 16)).astype(np.float32)[row.astype(int) % 16, (x // length).astype(int) % 16]
+        depth = np.minimum(abs(y % course - course / 2) - course / 2, 0), abs(x % length - length / 2) - length / 2
+        joints = np.clip(np.maximum(*depth) + 0.5 + course * rng.uniform(0.03, 0.09), 0, 1)
+        return tones + joints * (rng.choice([-1.3, 1.3]).item() - tones) + 0.2 * noise(self.shape, rng, 1.5)
+
+    def screentone(self) -> np.ndarray:
+        """A comic's printed grey."""
+        rng = self.rng
+        turns = 2 * np.pi / max(3, self.size * rng.uniform(0.06, 0.25))
+        y, x = self._turned(rng.choice([np.pi / 4, np.pi / 4, 0]))
+        dots = np.clip((np.cos(x * turns) + np.cos(y * turns) - rng.uniform(0, 1.4)) * rng.uniform(1, 4) + 0.5, 0, 1)
+        paper = self.colour() * np.float32(rng.choice([0, 0, 0.4]))
+        return cover(np.broadcast_to(1 - paper, (*self.shape, 3)), dots, np.float32(rng.uniform(0, 0.3)))
+
     def textured(self, paint: Paint, strength: float) -> np.ndarray:
         if self.rng.random() < 0.5:
             return np.clip(paint + strength * self.pattern()[..., None], 0, 1)
@@ -79,7 +106,7 @@ class Surfaces:
     def ground(self) -> np.ndarray:
         kind = self.rng.random()
         if kind < 0.25:
-            return self.photo()
+            return self.screentone() if kind < 0.02 else self.photo()
         ground = np.broadcast_to(self.colour(), (*self.shape, 3))
         if self.rng.random() < 0.3:
             ground = cover(ground, ramp(self.shape, self.rng.uniform(0, 6.3)) * self.rng.random(), self.colour())
@@ -98,6 +125,12 @@ class Surfaces:
     def drop_shadow(self) -> tuple[float, float, float, float]:
         x, y = self.rng.normal(0, 0.06, 2) * self.size
         return x, y, self.size * self.rng.uniform(0, 0.06), self.rng.uniform(0.3, 0.9)
+
+    def cast_shadow(self) -> tuple[float, float, float, float]:
+        """Of letters that stand off a wall, in the sun or under a lamp."""
+        angle, length = self.rng.uniform(0, 6.3), self.size * self.rng.uniform(0.08, 0.42)
+        softness = length * self.rng.choice([0.04, 0.1, 0.3])
+        return length * np.cos(angle), length * np.sin(angle), softness, self.rng.uniform(0.2, 0.8)
 
     def extrusion(self, face: np.ndarray, ground: np.ndarray) -> tuple[float, float, Paint]:
         x, y = self.rng.normal(0, 0.06, 2) * self.size
@@ -138,6 +171,34 @@ class Surfaces:
         shadow = (x * self.size * 0.03, y * self.size * 0.03, self.size * 0.02, self.rng.uniform(0.2, 0.7))
         bevel = (self.size * self.rng.uniform(0.015, 0.04), x * 0.45, y * 0.45)
         return Finish(ground * self.rng.uniform(0.75, 1.25), bevel=bevel, shadow=shadow)
+
+    def engraved(self, ground: np.ndarray, ink: np.ndarray) -> Finish:
+        """Letters cut into stone or metal. One wall of each groove is in shadow, and dirt darkens the rest."""
+        x, y = (self.rng.normal(0, 0.035, 2) * self.size).tolist()
+        lit = blur(shifted(ink, x, y), self.size * self.rng.uniform(0.005, 0.02))
+        light = self.rng.uniform(0.25, 0.7) + lit * self.rng.uniform(0.1, 0.6)
+        return Finish(ground * light[..., None], bevel=(self.size * 0.02, -x / self.size * 4, -y / self.size * 4))
+
+    def captioned(self, ground: np.ndarray) -> Finish:
+        """Set over a picture, with a thick outline or a soft halo to part it from its ground."""
+        rng = self.rng
+        trim = np.full(3, rng.choice([0, 1, 1]), np.float32) if rng.random() < 0.7 else self.colour(ground)
+        fill, width = self.colour(trim, contrast=0.45), self.size * rng.uniform(0.04, 0.2)
+        if rng.random() < 0.15:
+            return Finish(self.colour(ground * 0, contrast=0.6), shadow=(0, 0, width, rng.uniform(0.7, 1.6)))
+        inner = (width * rng.uniform(0.2, 0.4), self.colour(fill, trim)) if rng.random() < 0.15 else None
+        return Finish(fill, inner, (width, trim), shadow=self.drop_shadow() if rng.random() < 0.2 else None)
+
+    def stamped(self, ground: np.ndarray) -> Finish:
+        """A watermark, a date stamp or a caption that the picture shows through."""
+        fill = np.ones(3, np.float32) if self.rng.random() < 0.5 else self.colour(ground, contrast=0.4)
+        return Finish(fill, opacity=self.rng.uniform(0.35, 0.8))
+
+    def standing(self, ground: np.ndarray, ink: np.ndarray) -> Finish:
+        """Solid letters on pins, whose shadow lies apart from them."""
+        finish = self.gilded(ground, ink) if self.rng.random() < 0.2 else Finish(self.colour(ground, contrast=0.25))
+        sides = self.extrusion(finish.fill.reshape(-1, 3).mean(0), ground) if self.rng.random() < 0.5 else None
+        return replace(finish, shadow=self.cast_shadow(), extrusion=sides)
 
     def gilded(self, ground: np.ndarray, ink: np.ndarray) -> Finish:
         """Rounded letters of gold or chrome, which mirror the light in streaks and darken at their edges."""

@@ -23,7 +23,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from fontclipstyler_core.models.clip import embed_sentences
 from fontclipstyler_core.styling.prompts.chooser import ANSWERS, FILE, OF_PIECES, Chooser
-from fontclipstyler_core.styling.prompts.targets import words_of
+from fontclipstyler_core.styling.prompts.wording import words_of
 from fontclipstyler_core.styling.recipe import Recipe
 
 Example = tuple[str, Recipe]
@@ -213,7 +213,7 @@ def encoded(examples: list[Example]) -> Encoded:
     words = pad_sequence([torch.tensor([numbers[word] for word in each]) for each in split], batch_first=True)
 
     def embedded(sentences: Iterable[str]) -> Tensor:
-        return torch.cat([embed_sentences(batch).cpu() for batch in chunked(sentences, 128)])
+        return torch.cat([embed_sentences(batch) for batch in chunked(sentences, 128)])
 
     vocabulary = F.pad(embedded(numbers), (0, 0, 1, 0))
     return Encoded(embedded(prompt for prompt, _ in examples), words[:, :LONGEST], vocabulary, torch.tensor(answers))

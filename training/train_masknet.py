@@ -16,26 +16,31 @@ import cv2
 import numpy as np
 import torch
 import torch.nn.functional as F
-from safetensors.torch import load_file, save_file
 from torch import Tensor, distributed
 from torch.nn.parallel import DistributedDataParallel
 from torch.utils.data import DataLoader, IterableDataset
 
 from fontclipstyler_core.models.hardware import fastest_format
-from fontclipstyler_core.models.masknet import MaskNet
+from training.export import load_weights, save_network
+from training.masknet import MaskNet
 from training.strips import make_strip
 from training.surfaces import load_backgrounds
 
 # Height, width and batch size. The low strips are cheap; the tall ones teach large letters and dense kanji.
-BATCHES = ((64, 240, 12), (96, 224, 9), (128, 256, 6), (64, 480, 6), (96, 352, 6), (128, 128, 9), (128, 256, 6))
+BATCHES = (
+    *((48, 320, 12), (64, 240, 12), (96, 224, 9), (128, 256, 6)),
+    *((48, 192, 18), (64, 480, 6), (96, 352, 6), (128, 128, 9), (64, 192, 15)),
+)
 REUSE = 3  # a strip costs about as much to make as to learn from, so each is shown again in other colours
 POOL = 4000  # strips of each shape kept for that
 DETAIL = 3  # extra weight on strokes and gaps under 3 px, which cost little area but make the letter
-GENTLER = 0.4  # of the learning rate, for weights that are only being refined
+FAR = 1.5  # and on the trace beyond their soft edge, which is rare but must not be missed
+GENTLER = 0.15  # of the learning rate, for weights that are only being refined
+REPORT = "loss {:.4f}, strokes' IoU {:.3f}, trace's IoU {:.3f}, verdict's loss {:.3f}"
 
 
 class Batches(IterableDataset[Tensor]):
-    """Endless (N, H, W, 4) uint8 batches of strips with their masks."""
+    """Endless (N, H, W, 5) uint8 batches of strips with their labels."""
 
     def __init__(self, backgrounds: Path, seed: int) -> None:
         self.backgrounds, self.seed = backgrounds, seed
@@ -52,7 +57,7 @@ class Batches(IterableDataset[Tensor]):
                 batch = [make_strip((height, width), photos, rng) for _ in range(count // REUSE)]
                 pool.extend(batch)
                 while len(batch) < count:
-                    strip = pool[rng.integers(len(pool))][..., [*rng.permutation(3), 3]]
+                    strip = pool[rng.integers(len(pool))][..., [*rng.permutation(3), 3, 4]]
                     batch.append(strip[:, ::-1] if rng.random() < 0.15 else strip)
                 yield torch.from_numpy(np.stack(batch))
 
@@ -99,7 +104,7 @@ def train(options: argparse.Namespace) -> None:
     torch.manual_seed(options.seed)
     network = MaskNet().to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     if options.start_from:
-        network.load_state_dict(load_file(options.start_from))
+        network.load_state_dict(load_weights(options.start_from), strict=False)
     kernels = [p for p in network.parameters() if p.ndim > 1 and min(p.shape[:2]) > 4]
     others = [p for p in network.parameters() if not any(p is kernel for kernel in kernels)]
     optimisers = [Muon(kernels, 0.012), torch.optim.AdamW(others, 3e-3, betas=(0.9, 0.98), weight_decay=0.01)]
@@ -116,24 +121,30 @@ def train(options: argparse.Namespace) -> None:
         rate = peak * min(step / 100, 1, 0.02 + (1 - step / options.steps) / 0.6)
         planes = batch.to(device).permute(0, 3, 1, 2) / 255
         with torch.autocast(device.type, torch.bfloat16, enabled=fastest_format() == "bfloat16"):
-            answers = shared(planes[:, :3]).float().chunk(2, 1)
-        truth = planes[:, 3:], emphasis(batch[..., 3].contiguous()).to(device)
-        (first_loss, first_overlap), (loss, overlap) = (stroke_loss(answer, *truth) for answer in answers)
+            answers, verdicts = shared(planes[:, :3])
+        first_strokes, strokes, trace = answers.float().chunk(3, 1)
+        truth = planes[:, 3:4], emphasis(batch[..., 3].contiguous()).to(device)
+        (first_loss, _), (loss, overlap) = (stroke_loss(answer, *truth) for answer in (first_strokes, strokes))
+        far_from_strokes = planes[:, 4:] * (1 - F.max_pool2d(planes[:, 3:4], 5, 1, 2))
+        trace_loss, trace_overlap = stroke_loss(trace, planes[:, 4:], 1 + FAR * far_from_strokes)
+        is_text = (planes[:, 3].amax((1, 2)) > 0.5).float()
+        inked = (strokes.amax((1, 2, 3)) > 0).float()  # no other strip is ever asked about
+        verdict_loss = F.binary_cross_entropy_with_logits(verdicts.float(), is_text, inked)
         network.zero_grad()
-        (loss + 0.3 * first_loss).backward()
+        (loss + 0.3 * first_loss + 0.7 * trace_loss + 0.08 * verdict_loss).backward()
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * rate
             optimiser.step()
-        scores.append(torch.stack([loss.detach(), first_overlap, overlap]))
+        scores.append(torch.stack([loss.detach(), overlap, trace_overlap, verdict_loss.detach()]))
         if distributed.get_rank() == 0 and (step % 100 == 0 or step == options.steps):
-            means = "loss {:.4f}, IoU {:.3f} then {:.3f}".format(*torch.stack(scores).mean(0))
+            means = REPORT.format(*torch.stack(scores).mean(0))
             print(f"{step}: {means}, {time.perf_counter() - started:.0f} s")
             scores.clear()
             unfinished = options.checkpoint.with_suffix(".part")
             torch.save([step, *(part.state_dict() for part in parts)], unfinished)
             unfinished.replace(options.checkpoint)
-            weights = {name: tensor.half().contiguous().cpu() for name, tensor in network.state_dict().items()}
-            save_file({n: t for n, t in weights.items() if "num_batches" not in n}, options.output)
+    if distributed.get_rank() == 0:
+        save_network(network, options.output)
 
 
 def main() -> None:
@@ -144,7 +155,7 @@ def main() -> None:
     parser.add_argument("--start-from", type=Path, help="weights to train further")
     parser.add_argument("--workers", type=int, default=0, help="extra processes that make strips, for a GPU")
     parser.add_argument("--checkpoint", type=Path, default=Path("masknet.checkpoint"))
-    parser.add_argument("--output", type=Path, default=Path("masknet.safetensors"))
+    parser.add_argument("--output", type=Path, default=Path("masknet.onnx"))
     train(parser.parse_args())
 
 

@@ -25,7 +25,8 @@ class Script:
     square: bool = False  # often written downwards
 
 
-KANA = span(0x3041, 0x3093) + span(0x30A1, 0x30F4) + "ーーー・!"
+HIRAGANA = span(0x3041, 0x3093)
+KANA = HIRAGANA + span(0x30A1, 0x30F4) + "ーーー・!"
 SCRIPTS = {
     "Latin": Script("en", 40, "eeeeeaaaattttooooiiiinnnsssrrrhhllddccuummffppggwwyybbvkxjqz" * 3 + "éèüöäñçå"),
     "Japanese": Script("ja", 19, KANA * 16 + common_characters("euc_jp", 0xB0, 0xCE), square=True),

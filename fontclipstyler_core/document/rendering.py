@@ -4,10 +4,8 @@ The picture depends on the document alone. A Renderer only remembers pieces of w
 so that a change to one block repaints little else.
 """
 
-import os
 import threading
 from collections.abc import Callable, Hashable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -33,9 +31,10 @@ from fontclipstyler_core.styling.render.painting import form_of, paint_patch
 from fontclipstyler_core.styling.render.patch import Patch
 from fontclipstyler_core.styling.render.site import Site
 from fontclipstyler_core.styling.style import Style
+from fontclipstyler_core.threads import MAX_THREADS, side_by_side
 
 REMEMBERED_BYTES = 400_000_000
-MAX_THREADS, SHARED_PIXELS = 4, 1_000_000
+SHARED_PIXELS = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -220,10 +219,9 @@ class Renderer:
 
 
 def _for_each[Value](work: Callable[[Line], Value], lines: list[Line]) -> dict[Line, Value]:
-    """Side by side, since NumPy and OpenCV let other threads run. Large lines would take too much memory for that."""
+    """Side by side, unless the lines are so large that it would take too much memory."""
     large = any(line.strokes.size > SHARED_PIXELS for line in lines)
-    with ThreadPoolExecutor(1 if large else min(os.cpu_count() or 1, MAX_THREADS)) as threads:
-        return dict(zip(lines, threads.map(work, lines), strict=True))
+    return dict(zip(lines, side_by_side(work, lines, 1 if large else MAX_THREADS), strict=True))
 
 
 def _under_look(photo: Photo, erasure: Erasure, line: Line, spread: float, strength: float) -> Repair:

@@ -9,6 +9,7 @@ import numpy as np
 
 from fontclipstyler_core.imaging.photo import Photo
 from fontclipstyler_core.lettering.arc import Arc
+from fontclipstyler_core.lettering.box import Box
 from fontclipstyler_core.lettering.lines import Line
 from fontclipstyler_core.models import ocr
 
@@ -21,6 +22,7 @@ LEGIBLE = 0.6  # below this there is no text, or none in a script that the recog
 CLEAR = 0.93  # above this no second opinion is asked for
 TURNING_COST = 0.08  # most lines are the right way up, and most words on their side read downwards
 LETTER_REACH = 0.75  # line heights from a character's middle, within which ink counts as read
+SURE_OF = 0.85
 SKIM = 0.5  # the share of its width at which a line is skimmed
 
 _hiragana = WeakKeyDictionary[Line, bool]()
@@ -63,6 +65,12 @@ def read_line(photo: Photo, line: Line) -> Reading:
         turned = read(photo.seen, course.turned_over(), -1)
         best = turned if turned.confidence > max(best.confidence + TURNING_COST, CLEAR) else best
     return best if best.confidence >= LEGIBLE else Reading("", course, np.zeros(0), best.confidence)
+
+
+def spells_a_word(pixels: np.ndarray, box: Box) -> bool:
+    """Whether the recogniser is sure of several different characters in the box. A fence reads as one, repeated."""
+    reading = _read(pixels, Arc(**vars(box)))
+    return reading.confidence > SURE_OF and len(set(filter(str.isalnum, reading.text))) >= 3
 
 
 def is_hiragana(line: Line) -> bool:

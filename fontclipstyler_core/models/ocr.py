@@ -1,53 +1,37 @@
-"""The one adapter to rapidocr, whose wheel holds a text detector and a recogniser.
+"""The text detector and the recogniser that rapidocr's wheel holds.
 
-Each is used alone, since rapidocr's whole pipeline drops the lines whose script it cannot read.
+They are run without its code, which takes most of a second to start, and drops the lines that it cannot read.
 """
 
 from functools import cache
-from typing import Any
+from importlib.metadata import distribution
+from pathlib import Path
 
 import cv2
 import numpy as np
 
-SETTINGS = {
-    "Global.log_level": "error",
-    # Lower than its own thresholds, since MaskNet gives each box a second opinion.
-    "Det.thresh": 0.2,
-    "Det.box_thresh": 0.3,
-    "Det.limit_side_len": 32,  # only for the blank that loads the detector, which would be enlarged
-    "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,  # or each tile pays for fresh pages
-}
+from fontclipstyler_core.models.sessions import session
+
+MODELS = Path(str(distribution("rapidocr").locate_file("rapidocr/models")))
+DETECTOR, RECOGNISER = MODELS / "PP-OCRv6_det_small.onnx", MODELS / "PP-OCRv6_rec_small.onnx"
 
 
-@cache
-def _engine(*, detecting: bool) -> Any:
-    """rapidocr loads a model when it is first used, so this uses one on a blank."""
-    from rapidocr import RapidOCR  # slow to import
-
-    engine = RapidOCR(params=SETTINGS)
-    engine(np.zeros((32, 32, 3), np.uint8), use_det=detecting, use_cls=False, use_rec=not detecting)
-    return engine
-
-
-def _as_batch(pixels: np.ndarray) -> np.ndarray:
-    return cv2.dnn.blobFromImage(pixels, 1 / 127.5, mean=(127.5,) * 3, swapRB=True)
+def _run(model: Path, pixels: np.ndarray) -> np.ndarray:
+    batch = cv2.dnn.blobFromImage(pixels, 1 / 127.5, mean=(127.5,) * 3, swapRB=True)
+    return session(model).run(None, {"x": batch})[0][0]
 
 
 def chance_of_text(pixels: np.ndarray) -> np.ndarray:
-    """(h, w) float32, for (h, w, 3) uint8 pixels whose sides are multiples of 32."""
-    return _engine(detecting=True).text_det.session(_as_batch(pixels))[0, 0]
-
-
-def outline_lines(chances: np.ndarray) -> tuple[np.ndarray, list[float]]:
-    """The (N, 4, 2) corners of the lines in a map from `chance_of_text`, and their scores."""
-    return _engine(detecting=True).text_det.postprocess_op(chances[None, None], chances.shape)
+    """(h, w) float32, high along the middle of each line, for (h, w, 3) uint8 with sides in multiples of 32."""
+    return _run(DETECTOR, pixels)[0]
 
 
 def chances_of_characters(strip: np.ndarray) -> np.ndarray:
     """(columns, len(alphabet())) float32, for a (48, w, 3) uint8 strip of text."""
-    return _engine(detecting=False).text_rec.session(_as_batch(strip))[0]
+    return _run(RECOGNISER, strip)
 
 
+@cache
 def alphabet() -> list[str]:
     """The recogniser's characters. The first is its blank."""
-    return _engine(detecting=False).text_rec.postprocess_op.character
+    return ["blank", *session(RECOGNISER).get_modelmeta().custom_metadata_map["character"].splitlines(), " "]

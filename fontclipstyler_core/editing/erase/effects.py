@@ -5,19 +5,29 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from fontclipstyler_core.editing.erase.inpainting import spread
 from fontclipstyler_core.imaging.filters import blur, distance_from, masked_blur, resize, scaled, swept
-from fontclipstyler_core.imaging.windows import Window
+from fontclipstyler_core.imaging.photo import Photo
+from fontclipstyler_core.imaging.windows import Window, size_of
 from fontclipstyler_core.lettering.lines import Line
 from fontclipstyler_core.lettering.scene_light import edge_blur
+from fontclipstyler_core.models.masknet import STRIDE, label_strip
 
 REACH = 0.46  # of the letters' height; the background promise allows a half
-HEIGHT = 56  # letters are studied at most this tall
-FAR = (0.28, 0.42)  # the distances, in letter heights, at which the ground is taken to be bare
-MAX_OFFSET = 0.22
-SCRAP = 0.25
-CALM = 8  # of 255: how much a ground may vary, for a mark on it to be told from its pattern
-WIDEST_OUTLINE = 0.11  # an even band wider than this is a plate; only a glow, which fades, goes farther
+HEIGHTS = (22, 36)  # letters are studied at least and at most this tall
+MAX_STRIP_PIXELS = 400_000
+ALL_ROUND = 0.85  # the share of a ring round the strokes that an outline or a glow takes
+LIKE, LOPSIDED = 0.24, 0.18  # correlations: a shadow has at least this one, and this much more than its opposite side
+
+
+def see_trace(photo: Photo, line: Line, window: Window) -> tuple[np.ndarray, np.ndarray]:
+    """MaskNet's (h, w) logits in a window of the photo: for the strokes near the line, and for their trace."""
+    outer = line.box.grown(REACH * line.height, REACH * line.height)
+    scale = min(float(np.clip(line.height, *HEIGHTS)) / line.height, (MAX_STRIP_PIXELS / outer.area) ** 0.5)
+    rows, columns = (max(3, int(np.ceil(side * scale / STRIDE))) * STRIDE for side in (outer.height, outer.length))
+    strokes, trace, _ = label_strip(line.box.straightened(photo.seen, scale, (rows, columns)))
+    matrix = line.box.moved(-window[1].start, -window[0].start).from_strip(scale, trace.shape)
+    strokes, trace = (cv2.warpAffine(each, matrix, size_of(window), borderValue=(-9,)) for each in (strokes, trace))
+    return strokes, trace
 
 
 @dataclass(frozen=True)
@@ -32,111 +42,57 @@ class Effects:
 
     @classmethod
     def measure(
-        cls, planes: np.ndarray, strokes: np.ndarray, others: np.ndarray, line: Line, window: Window
+        cls, planes: np.ndarray, strokes: np.ndarray, trace: np.ndarray, others: np.ndarray, line: Line
     ) -> "Effects":
-        """From the planes, and the (h, w) uint8 strokes of this line and of the others, in a window of the photo."""
-        softness = edge_blur(planes, strokes, line)
-        scale = min(1, HEIGHT / line.height)
+        """From a window's planes, and (h, w): this line's uint8 strokes, the trace's logits, and others' strokes."""
+        softness, scale = edge_blur(planes, strokes, line), min(1, HEIGHTS[1] / line.height)
         size, height = scaled(strokes.shape[::-1], scale), line.height * scale
-        small, solid = resize(planes, size), resize(strokes, size) > 100
-        distance, free = distance_from(solid), distance_from(resize(others, size) > 60) > 0.15 * height
-        # On a plain ground the faintest ring of sharpening or JPEG would show, and a wider hole costs nothing.
-        bare = free & (distance > 2 + 3 * softness * scale)
-        pattern = np.abs(small - masked_blur(small, bare, 2)).max(2)[bare & (distance < 0.25 * height + 4)]
-        plain = np.exp(-np.percentile(pattern, 75) / 5) if pattern.size else 1
-        fringe = float(min(0.6 + 2 * softness + plain * (2 + softness + 0.05 * line.height), 0.35 * line.height))
-        rows, columns = np.indices(solid.shape)
-        points = (np.dstack([columns, rows]) + 0.5) / scale + (window[1].start, window[0].start) - 0.5
-        beyond_box = (np.abs(line.box.local(points)) - (line.box.length / 2, line.box.height / 2)).max(2) * scale
-        edge = (0.6 + 2 * softness) * scale
-        outline = _all_round(small, distance, free, beyond_box, height, edge)
-        offset = _one_side(small, distance <= outline, free & (distance > max(outline + 0.5, edge)), height)
-        width = max(fringe, (1.25 * outline + 1) / scale + plain * 0.03 * line.height)
-        return cls(
-            softness, width, outline / scale, offset and (offset[0] / scale, offset[1] / scale), REACH * line.height
-        )
+        trace, distance = resize(trace, size), distance_from(resize(strokes, size) > 100)
+        own = (distance < distance_from(resize(others, size) > 100)) & (distance < REACH * height)
+        rings = np.ceil(distance[own]).astype(int)
+        shares = np.bincount(rings, trace[own] > 0, 2) / np.bincount(rings, minlength=2).clip(1)
+        extent = int(np.append(shares[1:] < ALL_ROUND, True).argmax())
+        outline = extent / scale - 2 * softness - 1.5 / scale
+        rim = max(0, outline * scale)
+        bare = own & (distance > rim + 1 + softness * scale)
+        offset = _one_side(resize(planes, size), trace, distance <= rim, bare, height)
+        width = max(extent / scale, 0.6 + 2 * softness) + 1 + 0.03 * line.height
+        offset = offset and (offset[0] / scale, offset[1] / scale)
+        return cls(softness, float(width), max(outline, 0), offset, REACH * line.height)
 
     def covering(self, strokes: np.ndarray) -> np.ndarray:
-        """(h, w) bool: the uint8 strokes with their effects."""
+        """(h, w) bool: where uint8 strokes with these effects would change their ground."""
         distance = distance_from(strokes > 127)
         covered = distance <= self.width
-        if self.offset:
-            x, y = self.offset
-            passed = swept(strokes, 1.2 * x, 1.2 * y) > 127
-            covered |= distance_from(passed) <= self.width + 0.35 * np.hypot(x, y) + 0.04 * self.reach
-        return covered & (distance <= self.reach)
+        return (covered | self.shaded(strokes)) & (distance <= self.reach)
+
+    def shaded(self, strokes: np.ndarray) -> np.ndarray:
+        """(h, w) bool: where their shadow or their sides lie."""
+        if not self.offset:
+            return np.zeros(strokes.shape, bool)
+        x, y = self.offset
+        return distance_from(swept(strokes, 1.1 * x, 1.1 * y) > 127) <= self.width + 0.1 * np.hypot(x, y)
 
 
-def leftover_marks(planes: np.ndarray, hole: np.ndarray, foreign: np.ndarray, height: float) -> np.ndarray:
-    """(h, w) bool: marks by the hole that stand out from a calm ground and go no farther, such as a missed serif."""
-    scale = min(1, HEIGHT / height)
-    size, height = scaled(hole.shape[::-1], scale), height * scale
-    small, known = resize(planes, size), resize(foreign.astype(np.float32), size) < 0.3
-    distance = distance_from(resize(hole.astype(np.float32), size) > 0.3)
-    bare = known & (distance > 0.03 * height)
-    for _ in range(3):
-        apart = np.linalg.norm(small - masked_blur(small, bare, 0.2 * height), axis=2)
-        usual = masked_blur(np.minimum(apart, 16)[..., None], bare, 0.2 * height)[..., 0]
-        odd = known & (apart > 9 + 3 * usual)
-        bare &= ~odd
-    count, labels = cv2.connectedComponents(odd.view(np.uint8))
-    nearest, farthest = np.full(count, np.inf, np.float32), np.zeros(count, np.float32)
-    np.minimum.at(nearest, labels[odd], distance[odd])
-    np.maximum.at(farthest, labels[odd], distance[odd])
-    small_enough = (farthest < SCRAP * height) & (np.bincount(labels.ravel()) < 0.15 * height**2)
-    beside = known & (distance < 2.5)
-    marks = ((nearest < 2) & small_enough)[labels] & (usual < CALM) & (odd[beside].sum() < 0.35 * beside.sum())
-    return cv2.resize(cv2.dilate(marks.view(np.uint8), np.ones((5, 5), np.uint8)), hole.shape[::-1]) > 0
+def _one_side(
+    planes: np.ndarray, trace: np.ndarray, body: np.ndarray, bare: np.ndarray, height: float
+) -> tuple[float, float] | None:
+    """The offset at which the bare ground shows a second copy of the letters' body, if it does.
 
+    MaskNet traces a shadow that lies far off only in part, but its shape is known, so a correlation finds all of it.
+    """
+    radius, seen = max(2, round(REACH * height)), bare.astype(np.float32)
+    detail = (planes - masked_blur(planes, bare, 0.15 * height)) * seen[..., None]
+    shape = blur(body.astype(np.float32), 0.7) - blur(body.astype(np.float32), 0.15 * height)
 
-def _all_round(
-    planes: np.ndarray, distance: np.ndarray, free: np.ndarray, beyond_box: np.ndarray, height: float, fringe: float
-) -> float:
-    """The distance out to which the usual colour is not yet the ground's."""
-    far = planes[free & (distance > FAR[0] * height) & (distance < FAR[1] * height)]
-    if len(far) < 20:
-        return 0
-    ground = np.median(far, 0)
-    apart = np.linalg.norm(planes - ground, axis=2)
-    tolerance = 7 + 0.8 * np.median(np.linalg.norm(far - ground, axis=1))
-    ring, colours = max(2, round(fringe)), list[np.ndarray]()
-    while ring <= FAR[0] * height and (band := free & (np.ceil(distance) == ring)).sum() > 10:
-        colour = np.median(planes[band], 0)
-        uneven = np.mean(np.linalg.norm(planes[band] - colour, axis=1) > apart[band]) > 0.15
-        if uneven or np.linalg.norm(colour - ground) < tolerance:
-            break
-        ring, colours = ring + 1, [*colours, colour]
-    if not colours:
-        return 0
-    first, middle = np.linalg.norm([colours[0] - ground, colours[len(colours) // 2] - ground], axis=1)
-    if ring > WIDEST_OUTLINE * height + fringe and middle > 0.7 * first:
-        return 0
-    # An outline follows the letters. A plate, which must stay, fills their gaps and corners too.
-    gaps = free & (distance > ring + 0.5) & (beyond_box < 0.7 * ring)
-    like_trim = np.linalg.norm(planes[gaps] - colours[0], axis=1) < apart[gaps]
-    return ring - 1 if gaps.sum() > 0.01 * height**2 and like_trim.mean() < 0.4 else 0
+    def at_offsets(plane: np.ndarray, template: np.ndarray) -> np.ndarray:
+        return cv2.matchTemplate(np.pad(plane, radius), template, cv2.TM_CCORR)
 
-
-def _one_side(planes: np.ndarray, body: np.ndarray, outside: np.ndarray, height: float) -> tuple[float, float] | None:
-    """The offset at which a copy of the letters best explains how one side of them differs from the other."""
-    radius = max(2, round(MAX_OFFSET * height))
-    if not outside.any():
-        return None
-    residual = (planes - blur(spread(planes, outside), 0.5 * height)) * outside[..., None]
-    template = body.astype(np.float32)
-
-    def at_offsets(plane: np.ndarray) -> np.ndarray:
-        return cv2.matchTemplate(np.pad(plane.astype(np.float32), radius), template, cv2.TM_CCORR)
-
-    sums, area = np.dstack([at_offsets(plane) for plane in cv2.split(residual)]), at_offsets(outside).clip(0) + height
-    means = sums / area[..., None]
-    strength, opposite = np.linalg.norm(means, axis=2), means[::-1, ::-1]
-    lopsided = np.minimum(np.linalg.norm(means - opposite, axis=2), 2 * (strength - 0.5 * strength[::-1, ::-1]))
-    row, column = np.unravel_index((lopsided * np.sqrt(area)).argmax(), area.shape)
-    x, y = int(column) - radius, int(row) - radius
-    step = means[row, column] - opposite[row, column]
-    here, there = (residual[np.roll(body, (k * y, k * x), (0, 1)) & outside] @ step for k in (1, -1))
-    if max(abs(x), abs(y)) == radius or np.linalg.norm(step) < 12 or min(len(here), len(there)) < height:
-        return None
-    # A shadow darkens nearly every pixel on its side. The edge of a sign, or a texture, darkens only some.
-    return (float(x), float(y)) if np.percentile(here, 25) > np.percentile(there, 65) else None
+    possible = ((trace + 5) / 4).clip(0, 1)  # or the edge of the sign would pass for one
+    products = np.linalg.norm([at_offsets(plane * possible, shape) for plane in cv2.split(detail)], axis=0)
+    energy = np.square(detail).sum() + 16 * seen.sum() + 1
+    likeness = products / np.sqrt(energy * (at_offsets(seen, shape**2).clip(0) + 0.1 * np.square(shape).sum() + 1e-6))
+    best = np.unravel_index(likeness.argmax(), likeness.shape)
+    x, y = float(best[1] - radius), float(best[0] - radius)
+    lopsided = likeness[best] - likeness[::-1, ::-1][best]
+    return (x, y) if likeness[best] > LIKE and lopsided > LOPSIDED and max(abs(x), abs(y)) < radius else None

@@ -1,5 +1,6 @@
 """Find the lines of text, in any script and at any size, with rapidocr's detector."""
 
+from collections.abc import Iterator
 from itertools import pairwise, product
 
 import cv2
@@ -18,6 +19,8 @@ SMALLEST_SIDE = 64
 MAX_SIDE = 8192
 TILE, UNTILED = 24, 36  # cells of the grid: in a tile, and the most that are not tiled
 TALLEST = 140  # pixels of a look: taller lines come out in pieces, cut at the tiles' seams or between letters
+FAINTEST, LOWEST_SCORE = 0.2, 0.3  # below the detector's usual thresholds, since MaskNet gives a second opinion
+GROWTH = 1.6
 BLANK = 12  # a cell with no edge stronger than this, of 255, holds no text
 
 Detections = list[tuple[Box, float]]  # boxes, with the detector's scores
@@ -31,9 +34,23 @@ def detect_in(small: np.ndarray, scale: float) -> Detections:
     ground = np.median(np.concatenate([small[0], small[-1], small[:, 0], small[:, -1]]), 0).tolist()
     right, bottom = (margin + -side % GRID for side in size)
     padded = cv2.copyMakeBorder(small, margin, bottom, margin, right, cv2.BORDER_CONSTANT, value=ground)
-    quads, scores = ocr.outline_lines(_chance_of_text(padded))
-    boxes = [Box.around(quad - margin).scaled(1 / scale) for quad in quads]
-    return list(zip(boxes, scores, strict=True))
+    return [(box.moved(-margin, -margin).scaled(1 / scale), score) for box, score in _outlined(_chance_of_text(padded))]
+
+
+def _outlined(chances: np.ndarray) -> Iterator[tuple[Box, float]]:
+    """The detector marks a shrunken core of each line, which is grown back by its area over its outline."""
+    cores = cv2.dilate((chances > FAINTEST).view(np.uint8), np.ones((2, 2), np.uint8))
+    for contour in cv2.findContours(cores, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        centre, sides, degrees = cv2.minAreaRect(contour)
+        if min(sides) < 3:
+            continue
+        core = Box.around(contour[:, 0]).grown(-0.5, -0.5)
+        rows, columns = window = core.window(chances.shape)
+        core.moved(-columns.start, -rows.start).fill(inside := np.zeros(chances[window].shape, np.uint8), 1)
+        if (score := cv2.mean(chances[window], inside)[0]) >= LOWEST_SCORE:
+            growth = GROWTH * core.area / (core.length + core.height)
+            corners = cv2.boxPoints((centre, (sides[0] + growth, sides[1] + growth), degrees))
+            yield Box.around(corners.round().clip(0, np.subtract(chances.shape[::-1], 1))), score
 
 
 def _chance_of_text(pixels: np.ndarray) -> np.ndarray:

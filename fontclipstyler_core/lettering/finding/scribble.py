@@ -31,7 +31,7 @@ def find_near(photo: Photo, lettering: Lettering, scribble: np.ndarray) -> Lette
         # Of the readings that find most of what there is to find, the clearest.
         best = max(strips, key=lambda strip: strip.certainty**0.5 * strip.sure_ink)
         if best.ink:
-            best.with_borderline_strokes().with_ink_coloured_marks().draw(mask, photo.seen)
+            best.draw(mask, photo.seen)
             boxes.append(best.box)
     return Lettering.from_mask(mask, boxes)
 

@@ -8,15 +8,19 @@ import numpy as np
 
 from fontclipstyler_core.imaging.filters import masked_blur, resize, scaled
 from fontclipstyler_core.lettering.box import Box
-from fontclipstyler_core.models.masknet import STRIDE, label_strokes
+from fontclipstyler_core.models.masknet import STRIDE, label_strip
 
-STRIP_HEIGHTS = (64, 96, 128)  # those that MaskNet was trained on; the taller are for lines with detail to fill them
-ENLARGEMENTS = (1.33, 2.4)  # the most, at a first reading and at a close one
+STRIP_HEIGHTS = (
+    48,
+    64,
+    96,
+    128,
+)  # those that MaskNet was trained on; the taller are for lines with detail to fill them
+ENLARGEMENTS = (1.3, 2.4)  # the most, at a first reading and at a close one
+PROSE = 18  # a length in heights from which the lowest will do: a page has many such lines
 MAX_STRIP_WIDTH = 4096
 MARGINS = (0.35, 0.08)  # along and across, in box heights; the detector's boxes are already loose
-DOUBTED = 2.8  # in logits below zero: a mark that MaskNet is surer than this about is an arrow or a logo
-EVEN = 10  # of 255: how much a plain ground varies
-BENEFIT = 0.3  # of the doubt, in logits
+AHEAD, TALL = 0.8, 1.25  # a refitted box's margin at each end, and its height, in letter heights
 SNAP_ABOVE = 1.5  # photo pixels to a strip pixel; below it, MaskNet has seen all there is
 SNAP_WEIGHT = 10.0  # in logits: how far a pixel's own colour can overrule MaskNet
 
@@ -24,7 +28,7 @@ SNAP_WEIGHT = 10.0  # in logits: how far a pixel's own colour can overrule MaskN
 def large_strokes(pixels: np.ndarray, area: int) -> np.ndarray:
     """(h, w) uint8: a copy of the whole photo, of about `area` pixels, with only its large strokes, black on white."""
     cells = scaled(pixels.shape[1::-1], (area / pixels[..., 0].size) ** 0.5 / STRIDE)
-    logits = label_strokes(resize(pixels, (cells[0] * STRIDE, cells[1] * STRIDE)))
+    logits = label_strip(resize(pixels, (cells[0] * STRIDE, cells[1] * STRIDE))).strokes
     return resize(
         (255 * (0.45 - logits / 3).clip(0, 1)).astype(np.uint8), scaled(pixels.shape[1::-1], len(logits) / len(pixels))
     )
@@ -38,28 +42,23 @@ class Strip:
     pixels: np.ndarray  # (h, w, 3) uint8
     logits: np.ndarray  # (h, w) float32, positive on strokes
     scale: float  # strip pixels to a photo pixel
+    is_text: float  # a logit
 
     @classmethod
     def read(cls, pixels: np.ndarray, box: Box, *, closely: bool = False) -> "Strip":
         """From the whole photo's (H, W, 3) uint8 pixels."""
         outer = box.grown(MARGINS[0] * box.height, MARGINS[1] * box.height)
-        tallest = outer.height * ENLARGEMENTS[closely]
-        heights = [h for h in STRIP_HEIGHTS[: 2 + closely] if h <= max(tallest, STRIP_HEIGHTS[0])][-2:]
-        scale = min(heights[-1] / outer.height, MAX_STRIP_WIDTH / outer.length)
-        width = int(np.ceil(outer.length * scale / STRIDE)) * STRIDE
-        strip = box.straightened(pixels, scale, (heights[-1], width))
-        # Past the photo's edge the strip repeats it, and would draw a stroke that is cut there out into a slab.
-        places = cv2.transform(np.indices((width, heights[-1]), np.float32).T, box.from_strip(scale, strip.shape))
-        beyond = ((places < -1) | (places > pixels.shape[1::-1])).any(2)
-        if beyond.any() and not beyond.all():
-            ground = np.median(strip[~beyond], 0)
-            if np.percentile(np.abs(strip[~beyond] - ground).max(1), 40) < EVEN:  # on a busy one it would add an edge
-                strip[beyond] = ground
-        # From farther off, MaskNet sees more of a wide stroke's surroundings.
-        sizes = [(max(1, round(width * height / heights[-1] / STRIDE)) * STRIDE, height) for height in heights]
-        logits = np.mean([resize(label_strokes(resize(strip, size)), sizes[-1]) for size in sizes], 0)
-        logits[beyond] = -4
-        return cls(box, strip, logits, scale)
+        tallest = min(outer.height * ENLARGEMENTS[closely], STRIP_HEIGHTS[-2 + closely])
+        height = max(
+            each for each in STRIP_HEIGHTS if each <= max(tallest, STRIP_HEIGHTS[box.length < PROSE * box.height])
+        )
+        scale = min(height / outer.height, MAX_STRIP_WIDTH / outer.length)
+        width = max(2, int(np.ceil(outer.length * scale / STRIDE))) * STRIDE
+        strip = box.straightened(pixels, scale, (height, width))
+        logits, _, is_text = label_strip(strip)
+        places = cv2.transform(np.indices((width, height), np.float32).T, box.from_strip(scale, strip.shape))
+        logits[((places < -1) | (places > pixels.shape[1::-1])).any(2)] = -4  # past the photo's edge
+        return cls(box, strip, logits, scale, is_text)
 
     @cached_property
     def certainty(self) -> float:
@@ -83,69 +82,19 @@ class Strip:
         """Whether no stroke runs off the strip."""
         return bool(max(self.logits[[0, -1]].max(), self.logits[:, [0, -1]].max()) <= 0)
 
+    @property
+    def runs_on(self) -> bool:
+        """Whether a letter lies across either end."""
+        quarter = len(self.logits) // 4
+        return bool(self.logits[quarter:-quarter, [0, -1]].max() > 0)
+
     def refitted(self) -> Box:
         """The box drawn closer round the strokes, and longer, in case the detector cut the line short."""
-        weights = (self.logits > -0.5).sum(1)
-        top, bottom = np.searchsorted(np.cumsum(weights), np.multiply((0.01, 0.99), weights.sum()))
-        height = float(np.clip((bottom - top + 1) / self.scale * 1.3, 0.5 * self.box.height, 1.15 * self.box.height))
-        x, y = self.to_photo() @ ((self.logits.shape[1] - 1) / 2, (top + bottom) / 2, 1)
-        return Box(x, y, self.box.length + height / 2, height, self.box.angle)
-
-    def points(self) -> np.ndarray:
-        """(N, 2): the x and y in the photo of the strokes' pixels."""
-        rows, columns = np.nonzero(self.logits > 0)
-        return (self.to_photo() @ np.stack([columns, rows, np.ones_like(rows)])).T
-
-    def holds(self, other: "Strip") -> bool:
-        """Whether most of the other's strokes are among this one's."""
-        if not self.box.overlap(other.box):
-            return False
-        inked = np.pad(cv2.dilate(self.logits, np.ones((3, 3), np.uint8)) > 0, 1)
-        places = cv2.transform(other.points()[None], cv2.invertAffineTransform(self.to_photo()))[0] + 1
-        x, y = places.round().clip(0, np.subtract(inked.shape[::-1], 1)).astype(int).T
-        return bool(inked[y, x].mean() > 0.6)
-
-    @cached_property
-    def busy(self) -> bool:
-        """Whether the ground is a picture rather than a sign."""
-        ground = self.pixels[cv2.dilate(self.logits, np.ones((7, 7), np.uint8)) < 0].astype(np.float32)
-        return len(ground) > 0 and bool(np.median(np.abs(ground - np.median(ground, 0)).max(1)) > EVEN)
-
-    def with_borderline_strokes(self) -> "Strip":
-        """On an even ground, where little else resembles a stroke, with what MaskNet barely rejected."""
-        return self if self.busy else replace(self, logits=self.logits + BENEFIT)
-
-    def with_ink_coloured_marks(self) -> "Strip":
-        """On an even ground, with the hairlines and bare stems that MaskNet doubted, but that have the ink's colour."""
-        strokes, colours = self.logits > 0, self.pixels.astype(np.float32)
-        around = cv2.dilate(strokes.view(np.uint8), np.ones((7, 7), np.uint8)).view(bool) & (self.logits < -1.5)
-        if min(strokes.sum(), around.sum()) < 30:
-            return self
-        ink, ground = np.median(colours[strokes], 0), np.median(colours[around], 0)
-        contrast = float(np.linalg.norm(ink - ground))
-        if contrast < 25 or np.percentile(np.linalg.norm(colours[around] - ground, axis=1), 75) > 0.33 * contrast:
-            return self
-        share = (colours - ground) @ (ink - ground) / contrast**2
-        hairlines = cv2.morphologyEx(share, cv2.MORPH_TOPHAT, np.ones((7, 7), np.uint8))  # blur leaves them pale
-        like = (share + 0.7 * hairlines > 0.5) & (
-            np.linalg.norm(colours - ground - share[..., None] * (ink - ground), axis=2) < 0.4 * contrast
-        )
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(like.view(np.uint8))
-        _, top, _, height = cv2.boundingRect(strokes.view(np.uint8))
-        lefts, tops, widths, heights, areas = stats.T
-        suspected = np.bincount(labels.ravel(), self.logits.clip(-6, 1).ravel(), count) > -DOUBTED * areas
-        in_line = (tops > max(top - 0.2 * height, 0)) & (tops + heights < min(top + 1.2 * height, len(strokes)))
-        found = np.bincount(labels.ravel(), strokes.ravel(), count) > 0.6 * areas
-        cut = (lefts == 0) | (lefts + widths == strokes.shape[1])  # there is no telling what it is the end of
-        letters = suspected & in_line & (areas > 3) & ((widths < 2 * height) & ~cut | found)
-        beside = cv2.dilate(strokes.view(np.uint8), np.ones((3, 3), np.uint8)).view(bool) & (share < 0.5)
-        added = ~beside & letters[np.asarray(labels, np.int32)] & like & (self.logits > -3 * DOUBTED)
-        return replace(
-            self,
-            logits=np.where(
-                added, np.maximum(self.logits, 10 * ((share + 0.7 * hairlines).clip(0, 1) - 0.48)), self.logits
-            ),
-        )
+        points = cv2.transform(np.argwhere(self.logits > 0)[None, :, ::-1].astype(np.float32), self.to_photo())[0]
+        (start, top), (end, foot) = np.percentile(self.box.local(points), (0.3, 99.7), axis=0).tolist()
+        x, y = ((start + end) / 2, (top + foot) / 2) @ self.box.axes + (self.box.x, self.box.y)
+        height = max(foot - top, self.box.height / 3)
+        return Box(x, y, end - start + 2 * AHEAD * height, TALL * height, self.box.angle)
 
     def own_strokes(self) -> "Strip":
         """Without the strokes that lie mostly in the margin: they belong to the neighbouring lines."""
