@@ -7,8 +7,8 @@ import open_clip
 import torch
 
 from fontclipstyler_core.models import hub
-from fontclipstyler_core.models.clip import ARCHITECTURE
 
+ARCHITECTURE = "ViT-B-32-quickgelu"  # the plain name has the wrong activation for OpenAI's weights
 BATCH = 32
 
 

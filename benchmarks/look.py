@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from more_itertools import last
@@ -156,6 +157,8 @@ def main() -> None:
         typed = dict(line.split("\t") for line in options.translations.read_text().splitlines())
 
     styles, judge = {prompt: style_for(words, options) for prompt, words in typed.items()}, PromptJudge(prompts)
+    firsts = {prompt: next(optimise_style(words, quality=options.quality)).style for prompt, words in typed.items()}
+    measure_words("first frames", cast(dict[str, Style], firsts), drawn_words(), judge, options.out)
     measure_words("drawn words", styles, drawn_words(), judge, options.out)
     if options.words:
         measure_words("real words", styles, cycle(real_words(options.words)), judge, options.out)

@@ -20,7 +20,9 @@ from playwright.sync_api import expect, sync_playwright
 import fontclipstyler_core as core
 from benchmarks.browser import Visitor, chromium, running_app
 from benchmarks.clock import pass_seconds, seconds
+from benchmarks.scenes import page_of_prose, street
 from fontclipstyler_core import Lettering, Photo, find_lettering, open_photo, open_style, paint, stylize
+from fontclipstyler_core.document.display import STREAMED
 from fontclipstyler_core.imaging.filters import scaled
 from fontclipstyler_core.models import hardware
 
@@ -55,8 +57,11 @@ def library(photos: dict[str, Path]) -> Timings:
         photo = open_photo(path)
         yield from ((f"{name}, {size}", seconds(job)) for name, job in quick_jobs(photo).items())
         yield f"standard, with the mask, {size}", seconds(partial(run, photo, None, f"red brick {size}", "standard"))
-    for quality in ("draft", "best"):
-        yield f"{quality}, 1 MP", seconds(partial(run, small, find_lettering(small), f"{quality} wool", quality))
+    lettering = find_lettering(small)
+    yield "the first frame's style", seconds(lambda: next(core.optimise_style("cracked ice")).style)
+    yield "the first frame, painted", seconds(lambda: next(stylize(small, lettering, "old oak")).preview(STREAMED))
+    for quality in ("draft", "standard", "best"):
+        yield f"{quality}, 1 MP", seconds(partial(run, small, lettering, f"{quality} red brick", quality))
     font = photos["1 MP"].with_suffix(".ttf")
     yield "a font of 20", seconds(lambda: last(core.transfer_font(core.open_font("Lobster"), TWENTY)).save(font))
 
@@ -69,6 +74,16 @@ def growth(_: dict[str, Path]) -> Timings:
             left, top = 60 + k % 3 * 520, 30 + k // 3 * 115
             photo = core.write(photo, f"Platform {k + 1}", (left, top, left + 380, top + 70)).picture
         yield from ((f"{name}, {count} lines", seconds(job)) for name, job in quick_jobs(photo).items())
+
+
+def crowded(_: dict[str, Path]) -> Timings:
+    """Photos that are full of text."""
+    find_lettering(street())
+    page = Photo(np.dstack([255 - page_of_prose((1540, 2600), 28)] * 3))
+    for name, photo in (("a street, 1 MP", street()), ("a page, 4 MP", page)):
+        lettering = find_lettering(photo)
+        yield f"find the {len(lettering.lines)} lines of {name}", seconds(partial(find_lettering, photo))
+        yield "erase them", seconds(partial(core.erase, photo, lettering))
 
 
 def command(photos: dict[str, Path]) -> Timings:
@@ -129,6 +144,10 @@ def visit(visitor: Visitor, path: Path) -> Timings:
     on_text, off_text = visitor.on_screen((largest.x, largest.y)), visitor.on_screen((0, 0))
 
     visitor.field("Prompt").fill(f"red brick {path.stem}")
+    yield (
+        "the last keystroke to a first look",
+        seconds(lambda: tab.wait_for_function("!document.querySelector('#foreseen').hidden")),
+    )
     before, started = visitor.canvas.get_attribute("data-shown"), time.perf_counter()
     visitor.button("Start").click()
     tab.wait_for_function("before => document.querySelector('#studio canvas').dataset.shown != before", arg=before)
@@ -150,7 +169,7 @@ def visit(visitor: Visitor, path: Path) -> Timings:
 
 
 def main() -> None:
-    ways = {"library": library, "growth": growth, "command": command, "page": page}
+    ways = {"library": library, "growth": growth, "crowded": crowded, "command": command, "page": page}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("photo", type=Path, help="scaled to each size")
     parser.add_argument("--only", choices=ways, nargs="+", default=list(ways))

@@ -58,8 +58,8 @@ class Dials(_Checked):
 
 @dataclass(frozen=True, kw_only=True)
 class FastSettings(_Checked):
-    steps: int = _bounded(19, 1, math.inf, "Optimising steps")
-    plain_share: float = 0.25  # of those, which a plain material takes: it has only a colour to refine
+    steps: int = _bounded(13, 1, math.inf, "Optimising steps")
+    plain_share: float = 0.25  # of those, which a plain material takes; another takes more, as it needs more detail
     views: int = 4  # shown to CLIP in each step; with fewer, reading its weights takes most of the time
     bare: int = 2  # of those, of the bare material; the rest are of letters, and teach scale, light and outline
     view: int = 128  # pixels: 17 tokens, where CLIP's own 224 are 50
@@ -156,7 +156,7 @@ QUALITIES = ("draft", "standard", "best")
 _DRAFT: dict[str, Any] = {"size": 256, "exact_clip": False, "learning_rate": 2e-3}
 _SLOWER: dict[str, Any] = {"pixel_rate": 0.15, "colour_rate": 0.12, "kernel_rate": 0.012, "head_rate": 0.03}
 METHODS: dict[str, tuple[Settings, ...]] = {  # in the order of QUALITIES
-    "fast": (FastSettings(steps=8, views=3), FastSettings(), FastSettings(steps=60, views=8, bare=4, **_SLOWER)),
+    "fast": (FastSettings(steps=7, views=3), FastSettings(), FastSettings(steps=60, views=8, bare=4, **_SLOWER)),
     "paper": (PaperSettings(steps=230, patch_size=64, **_DRAFT), PaperSettings(), PaperSettings()),
     "clipstyler": (ClipstylerSettings(steps=150, patches=8, patch_size=64, **_DRAFT), *[ClipstylerSettings()] * 2),
 }

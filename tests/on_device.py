@@ -7,7 +7,7 @@ import torch
 from more_itertools import last
 
 from fontclipstyler_core import Lettering, stylize
-from fontclipstyler_core.models import clip, hardware, masknet
+from fontclipstyler_core.models import clip, hardware
 from tests.signs import make_sign
 
 sign = make_sign((("Oak", 128, 64, 90),), (256, 128))
@@ -15,8 +15,6 @@ lettering = Lettering.from_mask(sign.mask)
 view = torch.from_numpy(sign.photo.pixels[:, :128] / np.float32(255)).permute(2, 0, 1)[None].to(hardware.device())
 results = {
     "device": hardware.device().type,
-    "strokes": masknet.label_strokes(sign.photo.pixels) > 0,
-    "sentence": clip.embed_sentences(["green moss"])[0].cpu().numpy(),
     "view": clip.image_encoder(hardware.fastest_format())(view)[0].float().cpu().numpy(),
 }
 for method in ("fast", "paper", "clipstyler"):

@@ -31,8 +31,8 @@ def test_pictures_embed_as_in_open_clip(stock):
 
 
 def test_sentences_embed_as_in_open_clip(stock):
-    sentences = ["fire", "letters made of molten gold, dripping"]
-    expected = stock.encode_text(open_clip.tokenize(sentences).to(hardware.device()), True)
+    sentences = ["fire", "letters made of molten gold, dripping", "A Café’s 3D neon-sign & 金!"]
+    expected = stock.encode_text(open_clip.tokenize(sentences).to(hardware.device()), True).cpu()
     assert torch.allclose(clip.embed_sentences(sentences), expected, atol=1e-4)
 
 

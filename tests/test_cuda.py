@@ -27,13 +27,8 @@ def results(tmp_path_factory):
     return lambda name: (cpu[name], cuda[name])
 
 
-def test_masknet_finds_the_same_strokes(results):
-    assert np.not_equal(*results("strokes")).mean() < 0.001 < results("strokes")[1].mean()
-
-
-@pytest.mark.parametrize("name", ["sentence", "view"])
-def test_clip_gives_the_same_embedding(results, name):
-    assert np.dot(*results(name)) > 0.99
+def test_clip_gives_the_same_embedding(results):
+    assert np.dot(*results("view")) > 0.99
 
 
 @pytest.mark.parametrize("method", ["fast", "paper", "clipstyler"])

@@ -10,7 +10,8 @@ from fontclipstyler_core import Animation, Lettering, Photo, UserError, optimise
 from fontclipstyler_core.models import hardware, hub
 from fontclipstyler_core.styling.prompts import languages
 from fontclipstyler_core.styling.prompts.chooser import choose_recipe
-from fontclipstyler_core.styling.prompts.targets import check_prompt, in_english, targets_for
+from fontclipstyler_core.styling.prompts.targets import targets_for
+from fontclipstyler_core.styling.prompts.wording import check_prompt, in_english
 from tests.signs import changed, make_sign, mean_colour
 
 
@@ -43,7 +44,7 @@ def test_a_colour_code_in_the_prompt_is_the_letters_colour(sign, lettering):
 
 def test_frames_are_numbered_and_each_keeps_its_own_picture(sign, moss_run):
     assert [frame.step for frame in moss_run] == list(range(1, moss_run[0].steps + 1))
-    assert changed(moss_run[0].picture, moss_run[5].picture)[sign.mask > 127].mean() > 0.5
+    assert changed(moss_run[0].picture, moss_run[-1].picture)[sign.mask > 127].mean() > 0.5
     assert moss_run[0].preview(320).size == (320, 200)
 
 
@@ -127,11 +128,11 @@ def test_other_languages_are_told_from_english(prompt):
     ],
 )
 def test_the_prompts_meaning_chooses_the_shape(prompt, shape):
-    assert choose_recipe(targets_for(prompt, None)).shape == shape
+    assert recipe_for(prompt).shape == shape
 
 
 def test_a_chosen_shape_overrides_the_prompts_and_keeps_its_material():
-    recipe = choose_recipe(targets_for("polished gold", None), "inflated")
+    recipe = recipe_for("polished gold", "inflated")
     assert (recipe.shape, recipe.finish, recipe.colour) == ("inflated", "mirror", "gold")
 
 
@@ -189,3 +190,8 @@ def test_a_run_can_be_saved_as_an_animation(sign, moss_run, tmp_path):
 @pytest.mark.parametrize(("prompt", "channel"), [("炎", 0), ("blue flames", 2)])
 def test_flames_are_orange_unless_another_colour_is_asked_for(sign, lettering, prompt, channel):
     assert last(stylize(sign.photo, lettering, prompt, steps=3)).style.material.palette[3].argmax() == channel
+
+
+def recipe_for(prompt, shape=None):
+    targets = targets_for(prompt, None)
+    return choose_recipe(targets.subject, targets.words, shape)

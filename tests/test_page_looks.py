@@ -1,4 +1,7 @@
+import io
+
 import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
 from skimage import data
 
@@ -41,3 +44,14 @@ def test_a_title_is_typed_survives_a_reload_and_is_saved_at_its_width(visit):
     visitor.settle()
     picture = open_photo(visitor.download())
     assert picture.size[0] == 640 and picture.alpha.min() == 0 and picture.alpha.max() == 255
+
+
+def test_a_prompt_is_foreseen_while_it_is_typed_and_the_picture_stays_as_it_is(visitor):
+    image, before = visitor.page.locator("#foreseen"), visitor.canvas.get_attribute("data-shown")
+    visitor.field("Prompt").fill("green moss")
+    expect(image).to_be_visible()
+    red, green, blue = np.asarray(Image.open(io.BytesIO(image.screenshot())).convert("RGB")).mean((0, 1))
+    assert green > max(red, blue) + 3
+    assert visitor.canvas.get_attribute("data-shown") == before
+    visitor.field("Prompt").fill("")
+    expect(image).to_be_hidden()

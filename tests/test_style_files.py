@@ -82,11 +82,11 @@ def test_an_unknown_name_lists_the_presets():
         open_style("glod")
 
 
-def test_a_saved_style_is_applied_without_clip_or_gradio(sign_file):
+def test_a_saved_style_is_applied_without_torch_or_gradio(sign_file):
     arguments = ["stylize", str(sign_file), "--style", "gold", "-o", str(sign_file.with_name("out.png"))]
     program = (
         f"import sys; from fontclipstyler_core.cli import main; assert main({arguments}) == 0; print(*sys.modules)"
     )
     modules = subprocess.check_output([sys.executable, "-c", program], text=True, cwd=Path(__file__).parents[1]).split()
-    assert "torch" in modules
-    assert not {"open_clip", "gradio"} & set(modules)
+    assert "onnxruntime" in modules
+    assert not {"torch", "gradio"} & set(modules)

@@ -1,5 +1,6 @@
 """The `fontclipstyler` command."""
 
+import atexit
 import gc
 import os
 from collections.abc import Sequence
@@ -28,6 +29,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     use_utf8()
     options = parser().parse_args(arguments)
     gc.set_threshold(50_000)  # importing torch and Gradio would set off a second of needless collecting
+    atexit.register(gc.freeze)  # and so would leaving
     try:
         if options.device:
             os.environ[DEVICE_VARIABLE] = options.device

@@ -1,6 +1,9 @@
 """The style that a command's options ask for."""
 
 from argparse import Namespace
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 
 from more_itertools import last
@@ -23,6 +26,16 @@ def ready_style(options: Namespace) -> Style | None:
 def prompted_style(options: Namespace) -> Style | None:
     frames = core.optimise_style(options.prompt, **given(options, ["quality", "seed", *DIALS]))
     return last(with_progress(frames, options.prompt)).style
+
+
+def while_loading[Value](options: Namespace, work: Callable[[], Value]) -> Value:
+    """Do the work, and meanwhile import torch if the look will need it. That takes only one core."""
+    if options.prompt is None:
+        return work()
+    with ThreadPoolExecutor(1) as thread:
+        result = thread.submit(work)
+        import_module("fontclipstyler_core.styling.run")
+        return result.result()
 
 
 def look_name(options: Namespace, prompt: str | None) -> str:

@@ -2,12 +2,13 @@
 
 from argparse import Namespace
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import fontclipstyler_core as core
 from fontclipstyler_core.cli.batch import for_each, list_photos, with_progress
 from fontclipstyler_core.cli.destinations import Destinations
-from fontclipstyler_core.cli.looks import look_name, ready_style
+from fontclipstyler_core.cli.looks import look_name, ready_style, while_loading
 from fontclipstyler_core.cli.options import TUNABLE, given, refuse_unused
 from fontclipstyler_core.cli.results import Results
 from fontclipstyler_core.document.document import Document
@@ -54,7 +55,7 @@ def _check_options(options: Namespace) -> None:
 
 
 def _checked(prompt: str) -> str:
-    from fontclipstyler_core.styling.prompts.targets import check_prompt  # which imports torch, and a preset needs none
+    from fontclipstyler_core.styling.prompts.wording import check_prompt  # slow to import, and a preset needs none
 
     return check_prompt(prompt)
 
@@ -94,7 +95,8 @@ class _Stylizing:
         if self.options.method == "clipstyler":
             lettering = Lettering(photo.size, ())
         else:
-            require_strokes(photo, lettering := core.find_lettering(photo, self.mask))
+            lettering = while_loading(self.options, partial(core.find_lettering, photo, self.mask))
+            require_strokes(photo, lettering)
         for take in self.takes:
             name = slug(take.prompt or "") + (f"-seed-{take.seed}" if (self.options.variants or 1) > 1 else "")
             stem = f"{path.stem}-{name}" if len(self.takes) > 1 else path.stem

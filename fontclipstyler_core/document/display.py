@@ -6,9 +6,8 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
-from fontclipstyler_core.document.blocks import Look
 from fontclipstyler_core.document.document import Document
-from fontclipstyler_core.document.rendering import Renderer, render
+from fontclipstyler_core.document.rendering import Renderer
 from fontclipstyler_core.editing.write.placement import Placement
 from fontclipstyler_core.fonts.font import Font
 from fontclipstyler_core.fonts.typesetting import typeset
@@ -20,9 +19,11 @@ from fontclipstyler_core.imaging.windows import Window, size_of, whole_window
 from fontclipstyler_core.lettering.box import Box
 from fontclipstyler_core.lettering.lines import draw_lines, lines_in
 from fontclipstyler_core.lettering.overlay import MASK_COLOUR
+from fontclipstyler_core.styling.style import Style
 
 OVERVIEW, STREAMED, DETAIL = 1400, 760, 2600  # pixels on the longer side: at rest, during a run, and of a zoomed part
-SWATCH, SWATCH_GROUND = (168, 112), (44, 44, 50)
+SWATCH, FORESEEN, SWATCH_GROUND = (168, 112), (420, 200), (44, 44, 50)
+SPECIMEN_BYTES = 30_000_000
 SAMPLE_SIZE, SAMPLE_LENGTH = 44, 14  # a font's pixels to the em, and its characters
 
 
@@ -66,15 +67,17 @@ def mask_overlay(renderer: Renderer, document: Document, window: Window | None) 
     return Photo(np.full((*opacity.shape, 3), MASK_COLOUR, np.uint8), opacity)
 
 
-def swatch(look: Look) -> Photo:
-    """Two letters in the look."""
-    return render(_specimen().styled(look.style)).picture
+def swatch(style: Style, text: str = "Aa", size: tuple[int, int] = SWATCH) -> Photo:
+    """A few letters in the style."""
+    document, renderer = _specimen(text, size)
+    return renderer.render(document.styled(style)).picture
 
 
 @cache
-def _specimen() -> Document:
-    ground = Photo(np.full((*SWATCH[::-1], 3), SWATCH_GROUND, np.uint8))
-    return Document(ground).written("Aa", Placement(Box(SWATCH[0] / 2, SWATCH[1] / 2, *np.multiply(SWATCH, 0.86))))
+def _specimen(text: str, size: tuple[int, int]) -> tuple[Document, Renderer]:
+    ground = Photo(np.full((*size[::-1], 3), SWATCH_GROUND, np.uint8))
+    place = Placement(Box(size[0] / 2, size[1] / 2, *np.multiply(size, (0.86, 0.86 if size == SWATCH else 0.62))))
+    return Document(ground).written(text, place), Renderer(ground, SPECIMEN_BYTES)
 
 
 def font_sample(font: Font) -> Photo:

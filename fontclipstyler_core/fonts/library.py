@@ -19,7 +19,7 @@ SANS = (
 )
 SERIF_AND_SCRIPT = (
     *("noto_serif", "pt_serif", "libre_baskerville", "eb_garamond", "playfair_display", "roboto_slab", "cinzel"),
-    *("lobster", "dancing_script", "caveat", "permanent_marker"),
+    *("marcellus", "lobster", "dancing_script", "caveat", "permanent_marker"),
 )
 OTHER_SCRIPTS = ("noto_sans_arabic", "noto_sans_devanagari", "noto_sans_thai", "heebo")
 CJK = ("noto_cjk_sans_jp_regular", "noto_cjk_sans_jp_bold")

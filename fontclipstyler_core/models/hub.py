@@ -49,7 +49,7 @@ CLIP = Model(
     "timm/vit_base_patch32_clip_224.openai",
     "a6f597a30f7b82c51704746581f9a4e41421e878",
     605,
-    ("open_clip_model.safetensors",),
+    ("open_clip_model.safetensors", "tokenizer.json"),
 )
 MULTILINGUAL = Model(
     "the model for prompts in other languages",

@@ -6,11 +6,14 @@ from typing import Any, Protocol
 import torch
 from torch import Tensor
 
+from fontclipstyler_core.models.adam import Adam
+
 
 class Optimisable(Protocol):
     """A network and its losses."""
 
-    optimiser: torch.optim.Adam
+    @property
+    def optimiser(self) -> torch.optim.Adam | Adam: ...
 
     @property
     def steps(self) -> int: ...
@@ -25,15 +28,15 @@ class Optimisable(Protocol):
 
 def descend(method: Optimisable) -> Iterator[tuple[int, Any, Tensor]]:
     """After each step: its number from 1, the output, and the loss."""
-    schedule = torch.optim.lr_scheduler.LambdaLR(method.optimiser, method.rate)
     with torch.enable_grad():
         output = method.output()
     for step in range(method.steps):
+        for group in method.optimiser.param_groups:
+            group["lr"] = group.setdefault("initial_lr", group["lr"]) * method.rate(step)
         with torch.enable_grad():  # left before each yield, since the setting is the caller's too
             loss = method.loss(output, step)
             method.optimiser.zero_grad()
             loss.backward()
             method.optimiser.step()
-            schedule.step()
             output = method.output()
         yield step + 1, output.detach(), loss.detach()

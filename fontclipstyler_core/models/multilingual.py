@@ -3,28 +3,24 @@
 import json
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 import torch
 import torch.nn.functional as F
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from fontclipstyler_core.models import hardware, hub
+from fontclipstyler_core.models import hub
+from fontclipstyler_core.models.tokens import tokens_of
 
 
 class _Encoder(nn.Module):
     """Multilingual DistilBERT in torch's own layers. open_clip would import `transformers` for every user."""
 
     def __init__(self) -> None:
-        from tokenizers import Tokenizer
-
         super().__init__()
         path = hub.MULTILINGUAL.fetch()
         config, self.weights = json.loads(path.with_name("config.json").read_bytes()), load_file(path)
         self.projection = load_file(path.parent / "2_Dense/model.safetensors")["linear.weight"]
-        self.tokenizer: Any = Tokenizer.from_file(str(path.with_name("tokenizer.json")))
-        self.tokenizer.no_truncation()
         self.layers = [self._layer(config, f"transformer.layer.{k}.") for k in range(config["n_layers"])]
 
     def _layer(self, config: dict[str, int], prefix: str) -> nn.Module:
@@ -46,7 +42,7 @@ class _Encoder(nn.Module):
 
     @torch.no_grad()
     def forward(self, sentence: str) -> Tensor:
-        numbers = self.tokenizer.encode(sentence).ids
+        numbers = tokens_of(sentence, hub.MULTILINGUAL)
         words, positions, gain, bias = (
             self.weights[f"embeddings.{name}"]
             for name in ("word_embeddings.weight", "position_embeddings.weight", "LayerNorm.weight", "LayerNorm.bias")
@@ -60,10 +56,6 @@ class _Encoder(nn.Module):
 _encoder = cache(_Encoder)
 
 
-def count_tokens(sentence: str) -> int:
-    return len(_encoder().tokenizer.encode(sentence).ids)
-
-
 def embed_sentences(sentences: Sequence[str]) -> Tensor:
     """(N, 512) unit embeddings."""
-    return F.normalize(torch.stack([_encoder()(sentence) for sentence in sentences]), dim=1).to(hardware.device())
+    return F.normalize(torch.stack([_encoder()(sentence) for sentence in sentences]), dim=1)

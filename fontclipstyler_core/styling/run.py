@@ -14,7 +14,8 @@ from fontclipstyler_core.models.loop import Optimisable, descend
 from fontclipstyler_core.settings import QUALITIES, FastSettings, PaperSettings, check_seed, choose_settings
 from fontclipstyler_core.styling.fast.method import Fast
 from fontclipstyler_core.styling.frames import Frame, Progress
-from fontclipstyler_core.styling.prompts.targets import check_prompt, targets_for
+from fontclipstyler_core.styling.prompts.targets import targets_for
+from fontclipstyler_core.styling.prompts.wording import check_prompt
 
 # The time of one step, in billions of operations at the speed of `_gigaflops`: at each quality.
 STEP_COSTS = {"fast": (20, 26, 44), "paper": (100, 400, 400), "clipstyler": (170, 1800, 1800)}

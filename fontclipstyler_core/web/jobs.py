@@ -15,7 +15,7 @@ from fontclipstyler_core.lettering.lines import Lettering
 from fontclipstyler_core.settings import ZERO_GPU
 from fontclipstyler_core.web import limits
 
-FRAME_SECONDS = 0.5  # at most one report in this time
+FRAME_SECONDS = 0.7  # at most one report in this time: painting a frame takes the cores from the run
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,7 +20,7 @@ def picture(studio: Studio, kind: str, token: str, box: Bounds | None) -> bytes:
     for take in studio.takes:
         if kind == "take" and take.token == token:
             return display.encoded(
-                display.swatch(take.made) if isinstance(take.made, Look) else take.made, display.SWATCH[0]
+                display.swatch(take.made.style) if isinstance(take.made, Look) else take.made, display.SWATCH[0]
             )
 
     document = studio.shown_as(token)

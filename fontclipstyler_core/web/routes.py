@@ -18,7 +18,8 @@ from starlette.staticfiles import StaticFiles
 
 from fontclipstyler_core.errors import UserError
 from fontclipstyler_core.files import PRESETS, shortened
-from fontclipstyler_core.web import actions, downloads, examples, limits, pictures, runs, view, warming
+from fontclipstyler_core.styling.prompts.wording import MAX_CHARACTERS
+from fontclipstyler_core.web import actions, downloads, examples, foresight, limits, pictures, runs, view, warming
 from fontclipstyler_core.web.actions import Tab
 from fontclipstyler_core.web.threads import in_background
 from fontclipstyler_core.web.uploads import UPLOADS
@@ -49,6 +50,7 @@ class Routes:
             Route("/{visitor}/page", _guarded(self.skeleton)),
             Route("/{visitor}/view", _guarded(self.watch)),
             Route("/{visitor}/do/{action}", _guarded(self.act), methods=["POST"]),
+            Route("/{visitor}/foresee", _guarded(self.foresee), methods=["POST"]),
             Route("/{visitor}/upload/{kind}", _guarded(self.upload), methods=["POST"]),
             Route("/{visitor}/download/{kind}/{token}", _guarded(self.download)),
             Route("/{visitor}/image/{kind}/{token:path}", _guarded(self.image)),
@@ -80,9 +82,7 @@ class Routes:
 
     async def act(self, request: Request, page: Page) -> Response:
         name = request.path_params["action"]
-        if int(request.headers.get("content-length", MAX_ACTION_BYTES + 1)) > MAX_ACTION_BYTES:
-            raise UserError("That is too much to do in one step.")
-        arguments = await request.json()
+        arguments = await _json_of(request)
         if name == "estimate":
             status = await _off_the_loop(partial(runs.estimate, arguments["method"], arguments["quality"]))
             return JSONResponse({"controls": {"estimate": {"html": view.status_html(status, Wording(page.language))}}})
@@ -92,6 +92,12 @@ class Routes:
             raise UserError(f"There is no action named {name}.")
         return await self._viewing(
             request, page, partial(_change, page, lambda tab: actions.perform(tab, name, arguments))
+        )
+
+    async def foresee(self, request: Request, page: Page) -> Response:
+        prompt = str(await _json_of(request))[: MAX_CHARACTERS + 1]
+        return Response(
+            await _off_the_loop(partial(foresight.picture, prompt)), media_type="image/jpeg", headers=PRIVATE
         )
 
     async def upload(self, request: Request, page: Page) -> Response:
@@ -167,6 +173,12 @@ def _change(page: Page, work: Callable[[Tab], None], tab: Tab) -> None:
         if page.id:
             studio.done[page.id] = tab.picked
     studio.announce()
+
+
+async def _json_of(request: Request) -> Any:
+    if int(request.headers.get("content-length", MAX_ACTION_BYTES + 1)) > MAX_ACTION_BYTES:
+        raise UserError("That is too much to do in one step.")
+    return await request.json()
 
 
 async def _off_the_loop[Value](work: Callable[[], Value]) -> Value:

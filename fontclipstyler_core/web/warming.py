@@ -9,8 +9,9 @@ import numpy as np
 
 import fontclipstyler_core as core
 from fontclipstyler_core.imaging.photo import Photo
-from fontclipstyler_core.models import hub
+from fontclipstyler_core.models import hub, ocr
 from fontclipstyler_core.settings import ZERO_GPU, PublishedSettings
+from fontclipstyler_core.styling.prompts.wording import MAX_CHARACTERS, in_english, require_prompt
 from fontclipstyler_core.web.studio import Status
 from fontclipstyler_core.web.threads import in_background
 
@@ -28,13 +29,14 @@ def _once(key: Hashable, work: Callable[[], object]) -> Future:
 
 def _load_finding() -> None:
     core.find_lettering(Photo(np.zeros((64, 64, 3), np.uint8)))
+    ocr.chance_of_text(np.zeros((32, 32, 3), np.uint8))  # which a blank photo is never shown to
 
 
 def _load_clip() -> None:
     """One step of a run: the first pays for much that the later ones do not."""
-    _once(_load_finding, _load_finding).result()  # two threads must not import torch at once
+    _once(_load_finding, _load_finding).result()  # which a visitor needs sooner
     if ZERO_GPU:  # a model must be loaded in the process that has the GPU, but its code need not be
-        import_module("open_clip")
+        import_module("fontclipstyler_core.styling.run")
     else:
         next(core.optimise_style("moss"))
 
@@ -50,12 +52,20 @@ def fetch_models(prompt: str, method: str) -> Iterator[Status]:
     """What to show until the models for this run are here. To stop waiting, stop iterating."""
     yield from _fetch(hub.CLIP)
     yield from (Status("Getting ready…") for _ in _until_done(_once(_load_clip, _load_clip)))
-    from fontclipstyler_core.styling.prompts.targets import MAX_CHARACTERS, in_english, require_prompt
-
-    if prompt.strip() and not in_english(require_prompt(prompt[:MAX_CHARACTERS])):
+    if _is_foreign(prompt):
         yield from _fetch(hub.MULTILINGUAL)
     if method != "fast":
         yield from fetch_vgg()
+
+
+def is_ready_for(prompt: str) -> bool:
+    """Whether this prompt can be read without a download. It waits for CLIP, which must be on the disk, to load."""
+    _once(_load_clip, _load_clip).result()
+    return not _is_foreign(prompt) or hub.MULTILINGUAL.is_cached()
+
+
+def _is_foreign(prompt: str) -> bool:
+    return bool(prompt.strip()) and not in_english(require_prompt(prompt[:MAX_CHARACTERS]))
 
 
 def fetch_vgg() -> Iterator[Status]:

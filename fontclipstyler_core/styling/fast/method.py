@@ -1,6 +1,7 @@
 """The fast method: the chooser picks a recipe, and CLIP refines its colours and detail on specimen letters."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from fontclipstyler_core.models import hardware
+from fontclipstyler_core.models.adam import Adam
 from fontclipstyler_core.models.clip import image_encoder
 from fontclipstyler_core.settings import Dials, FastSettings
 from fontclipstyler_core.styling.fast.specimen import specimen
@@ -29,7 +31,7 @@ class Fast:
     def __init__(self, targets: Targets, settings: FastSettings, dials: Dials, seed: int) -> None:
         self.settings, device = settings, hardware.drawing_device()
         self.generator = torch.Generator(device).manual_seed(seed)
-        recipe = choose_recipe(targets, dials.shape)
+        recipe = choose_recipe(targets.subject, targets.words, dials.shape)
         if targets.pictured:  # a picture says more than any recipe
             recipe = replace(recipe, detail=1)
         start = recipe.style()
@@ -38,20 +40,22 @@ class Fast:
         detail = 0 if shining else recipe.detail ** (settings.detail_curve + 0.25 * recipe.of_pieces)
         if len(targets.words) > SHORT_PROMPT:
             detail *= BRIEF_DETAIL
-        self.steps = math.ceil(settings.steps * (settings.plain_share if detail < PLAIN_BELOW else 1))
+        self.steps = math.ceil(settings.steps * min(1, settings.plain_share + detail * (detail >= PLAIN_BELOW)))
 
         piece = recipe.pattern if recipe.of_pieces else None
-        planes = pattern_planes(start.material.pattern, piece, TILE)
+        shape = replace(start.shape, name="flat") if shining else start.shape
+        with ThreadPoolExecutor(1) as thread:  # NumPy draws these on one core, which leaves another to load CLIP
+            drawing = thread.submit(specimen, shape, start.material.pattern, start.material.finish)
+            planes = pattern_planes(start.material.pattern, piece, TILE)
+            self.clip, letters = image_encoder(hardware.fastest_format()), drawing.result()
         self.shares = torch.from_numpy(palette_shares(planes)).to(device)
         self.shade = torch.from_numpy(planes[..., 3]).to(device)
-        letters = specimen(
-            replace(start.shape, name="flat") if shining else start.shape, start.material.pattern, start.material.finish
-        )
         self.specimen, self.height = torch.from_numpy(letters.planes).to(device), letters.height
 
         # Pieces lie apart on their sheet, so they are seen only in their heap.
         self.bare = 0 if piece or shining else settings.bare
-        self.targets = torch.stack([targets.material] * self.bare + [targets.letters] * (settings.views - self.bare))
+        aims = [targets.material] * self.bare + [targets.letters] * (settings.views - self.bare)
+        self.targets = torch.stack(aims).to(hardware.device())
         several_hues = float(np.clip(colourfulness(targets.subject), 0, 1.35))
         self.stain_weight = settings.stain_weight * min(1 - several_hues, 0.8)
         # A grey thing must stay grey, so it may change in hue only as far as the recipe is unsure.
@@ -64,8 +68,7 @@ class Fast:
             {"params": [*net.kernels], "lr": settings.kernel_rate},
             {"params": [net.head], "lr": settings.head_rate},
         ]
-        self.optimiser = torch.optim.Adam(groups, betas=settings.betas, fused=True)
-        self.clip = image_encoder(hardware.fastest_format())
+        self.optimiser = Adam(groups, settings.betas)
 
     def output(self) -> Draft:
         return self.network()

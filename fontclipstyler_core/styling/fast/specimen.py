@@ -48,7 +48,7 @@ def specimen(shape: Shape, pattern: str, finish: Finish) -> Specimen:
             albedo = np.dstack([u, v, np.ones_like(u)]) * brightness * (coat is material)
             return Texture(logit(albedo ** (1 / GAMMA)), bake(coat, piece, None, size).relief, (1, 1, 1))
 
-        return patch.draw(material, probe, 1, keep_light=True)
+        return patch.draw(material, probe, 1, probing=True)
 
     dark, lit = drawn(0), drawn(0.9)
     alpha = dark[..., 3].clip(0, 1)

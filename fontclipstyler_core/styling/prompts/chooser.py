@@ -5,16 +5,19 @@ from typing import Any
 
 import numpy as np
 import torch
+import torch.nn.functional as F
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from fontclipstyler_core.files import WEIGHTS
 from fontclipstyler_core.settings import SHAPES
 from fontclipstyler_core.styling.material import FINISHES
-from fontclipstyler_core.styling.prompts.targets import Targets
+from fontclipstyler_core.styling.prompts.targets import AS_IT_IS, embed_prompt, embed_words
+from fontclipstyler_core.styling.prompts.wording import without_code
 from fontclipstyler_core.styling.recipe import COLOURS, SWATCHES, Recipe
 from fontclipstyler_core.styling.render.patterns import PATTERNS
 from fontclipstyler_core.styling.render.pieces import PIECES
+from fontclipstyler_core.styling.style import Style
 
 FILE = WEIGHTS / "chooser.safetensors"
 WIDTH = 640
@@ -70,10 +73,10 @@ def _chooser() -> Chooser:
 
 
 @torch.no_grad()
-def choose_recipe(targets: Targets, shape: str | None = None) -> Recipe:
-    """`shape` is the one that the user has chosen, if any."""
+def choose_recipe(subject: Tensor, words: Tensor, shape: str | None = None) -> Recipe:
+    """From embeddings as in Targets. `shape` is the one that the user has chosen, if any."""
     chooser, chosen, doubt = _chooser(), dict[str, Any](), 0.0
-    state = chooser.start(targets.subject.cpu()[None], targets.words.cpu()[None])
+    state = chooser.start(subject[None], words[None])
     for question, answers in ANSWERS.items():
         allowed = answers
         if question == "shape" and shape:
@@ -89,3 +92,11 @@ def choose_recipe(targets: Targets, shape: str | None = None) -> Recipe:
         if question == "detail":  # the less sure the pattern, the more is left to CLIP
             chosen[question] = max(float(shares @ torch.tensor(answers)), min(0.8, 1.5 * doubt - 0.3))
     return Recipe(**chosen)
+
+
+def foresee_style(prompt: str) -> Style:
+    """The style that a run on this checked prompt starts from."""
+    words, tint = without_code(prompt)
+    return (
+        choose_recipe(F.normalize(embed_prompt(words, AS_IT_IS), dim=0), embed_words(words)).style().adjusted(tint=tint)
+    )

@@ -6,7 +6,7 @@ from functools import cache
 
 from spellchecker import SpellChecker
 
-from fontclipstyler_core.models import clip
+from fontclipstyler_core.models.tokens import tokens_of
 
 LATIN_LANGUAGES = ("es", "fr", "de", "pt", "it", "nl")
 
@@ -23,7 +23,7 @@ def is_english(prompt: str) -> bool:
     if any(not unicodedata.name(letter, "").startswith("LATIN") for letter in "".join(words)):
         return False
     known = sum(
-        word in _dictionary("en") or plain in _dictionary("en") or (word == plain and clip.count_tokens(word) == 3)
+        word in _dictionary("en") or plain in _dictionary("en") or (word == plain and len(tokens_of(word)) == 3)
         for word, plain in zip(words, bare, strict=True)  # CLIP has a token of its own for "gelato" and "tetris"
     )
     accented = sum(not word.isascii() for word in words)

@@ -40,7 +40,7 @@ class Published:
         self.content = square.permute(2, 0, 1)[None].contiguous().to(hardware.device()) / 255
         self.source = self.embed(self.content)
         style_text, source_text = (F.normalize(embed_prompt(text, TEMPLATES), dim=0) for text in (prompt, SOURCE_TEXT))
-        self.text_direction = style_text - source_text
+        self.text_direction = (style_text - source_text).to(hardware.device())
 
     def output(self) -> Tensor:
         return self.network(self.content)

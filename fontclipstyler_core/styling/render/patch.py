@@ -71,7 +71,7 @@ class Patch:
         baked: Callable[[Material, str | None, int], Texture],
         texture_size: float,
         *,
-        keep_light: bool = False,
+        probing: bool = False,
     ) -> np.ndarray:
         """The letters alone, as a Shader's sheet. `baked` gives a material's texture, for a piece, at a size."""
         outline, heap = self.outline, self.build.heap
@@ -89,8 +89,8 @@ class Patch:
             texture_size,
             material.seed * GOLDEN % 1,
             outline.relief,
-            0 if keep_light else CALMING * outline.fineness,
-            keep_light,
+            0 if probing else CALMING * outline.fineness,
+            probing,
         )
         sheet = np.zeros((*scaled(outline.shape, outline.zoom), 4), np.float32)
         if heap:
@@ -99,6 +99,6 @@ class Patch:
             shader.draw_behind(sheet, part)
         if self.build.within is not None:
             sheet = times(sheet, cv2.resize(self.build.within, sheet.shape[1::-1]))
-        if material.finish.sparkle and not keep_light:
+        if material.finish.sparkle and not probing:
             draw_sparkles(sheet, outline.height * outline.zoom, material.finish.sparkle)
         return sheet

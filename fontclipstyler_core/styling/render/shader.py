@@ -30,7 +30,7 @@ class Shader:
     offset: float  # in tiles: which part of the material the letters are cut from
     relief: float
     calm: float  # the share of its contrast and its bumps that the material gives up
-    keep_light: bool = False  # whether colours may pass white
+    probing: bool = False  # for the specimen, whose colours stand for places: they may pass white, and are not calmed
 
     def draw_behind(self, sheet: np.ndarray, part: Part) -> None:
         """Put the part behind what the sheet already holds."""
@@ -107,7 +107,7 @@ class Shader:
                 colour += finish.emission * (1 - np.exp(glow)) * (1 - colour).clip(0) / 0.75
         shade = at(part.shade)
         colour = times(colour, shade) if isinstance(shade, np.ndarray) else colour * shade
-        return cv2.pow(colour.clip(0) if self.keep_light else _tone_curve(colour), 1 / GAMMA), relief[..., 2]
+        return cv2.pow(colour.clip(0) if self.probing else _tone_curve(colour), 1 / GAMMA), relief[..., 2]
 
 
 def _shining(albedo: np.ndarray, heat: np.ndarray, saturation: float) -> np.ndarray:

@@ -105,6 +105,7 @@ export class Controls {
   /** @param {HTMLElement} element */
   #showImages(element) {
     for (const image of element.querySelectorAll("img")) {
+      if (image.hidden) continue;
       const { src, image: own } = image.dataset;
       image.src = String(src ? new URL(src, this.connection.base) : this.connection.address(`image/${own}`));
     }

@@ -2,6 +2,7 @@
 
 import { Connection } from "./connection.js";
 import { Controls, isField } from "./controls.js";
+import { foresee } from "./foresight.js";
 import { Gestures } from "./gestures.js";
 import { Stage } from "./stage.js";
 import { find, findAll } from "./types.js";
@@ -57,6 +58,7 @@ class Studio {
       pick: (value, adding) => this.#pick(value, adding),
       running: () => askForGpu(connection.visitor),
     });
+    foresee(find(root, "#prompt", HTMLInputElement), find(root, "#foreseen", HTMLImageElement), connection);
     this.choose("pick");
     this.#connectButtons();
     this.#connectFiles();
