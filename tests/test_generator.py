@@ -33,11 +33,11 @@ def test_a_stroke_or_a_gap_thinner_than_a_pixel_counts_and_an_edge_stays_put():
 def test_strips_repeat_for_a_seed_and_most_hold_text():
     def strips():
         rng = np.random.default_rng(0)
-        return np.stack([make_strip((64, 160), packaged_photos(), rng) for _ in range(100)])
+        return np.stack([make_strip((64, 160), packaged_photos(), rng) for _ in range(500)])
 
     first = strips()
     assert np.array_equal(first, strips())
-    assert 0.7 < first[..., 3].any((1, 2)).mean() < 1
+    assert 0.8 < first[..., 3].any((1, 2)).mean() < 1
 
 
 @needs_fonts

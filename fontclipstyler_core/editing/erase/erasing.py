@@ -59,14 +59,14 @@ def erase_line(
     unmasked = _unmasked_letters(seen > 0, np.maximum(strokes, other_strokes), line.height)
     kept_strokes, other_strokes = (np.maximum(each, unmasked) for each in (kept_strokes, other_strokes))
     effects, distance = Effects.measure(before, strokes, trace, other_strokes, line), distance_from(strokes > 127)
-    hole = _changed(before, seen, trace, distance, distance_from(other_strokes > 127), effects.shaded(strokes), line)
-    lettered = distance_from(other_strokes > 127) <= effects.width
-    lettered |= effects.shaded(other_strokes)
+    to_others = distance_from(other_strokes > 127)
+    hole = _changed(before, seen, trace, distance, to_others, effects.shaded(strokes), line)
+    lettered = (to_others <= effects.width) | effects.shaded(other_strokes)
     hole = _with_ringing(before, hole, lettered, 2 + effects.softness + 0.04 * line.height)
     known, hole = ~(hole | lettered), hole & (distance <= effects.reach)
     if other_strokes.any():  # which are left to their own line, with all that lies nearer to them
         hole &= distance < distance_from(kept_strokes > 127)
-        hole &= distance_from(other_strokes > 127) > np.minimum(distance - 2, effects.width)
+        hole &= to_others > np.minimum(distance - 2, effects.width)
     after = inpaint(before, known, hole, line.height, hidden=hidden)
     return Erasure(Repair.of(window, after, hole, strokes, effects.reach), strokes, effects)
 

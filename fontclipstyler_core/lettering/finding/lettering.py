@@ -1,6 +1,6 @@
 """Find the lettering in a photo: weigh the detector's boxes against what MaskNet sees in them."""
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -53,6 +53,7 @@ def find_lettering(photo: Photo, mask: np.ndarray | None = None) -> Lettering:
 def choose_strips(pixels: np.ndarray, looks: list[Detections]) -> list[Strip]:
     """One strip for each line, from boxes found at several scales, finest first."""
     chosen: dict[Strip, float] = {}  # with the evidence for each
+    second_look = cache(partial(_second_look, pixels))
 
     def consider(look: Detections) -> None:
         new = [(box, score) for box, score in look if box.height >= SMALLEST_BOX and not _already_found(box, chosen)]
@@ -63,10 +64,10 @@ def choose_strips(pixels: np.ndarray, looks: list[Detections]) -> list[Strip]:
     for look in looks:
         consider(look)
     if unsure := [strip.box for strip in chosen if strip.certainty < SURE]:
-        consider([pair for pair in _second_look(pixels, SECOND_LOOK_PIXELS[0]) if any(map(pair[0].overlap, unsure))])
+        consider([pair for pair in second_look(SECOND_LOOK_PIXELS[0]) if any(map(pair[0].overlap, unsure))])
     for area in SECOND_LOOK_PIXELS:
         if max(chosen.values(), default=0) < EVIDENCE_FOR_FIRST:
-            consider(_second_look(pixels, area))
+            consider(second_look(area))
     return list(chosen) if max(chosen.values(), default=0) >= EVIDENCE_FOR_FIRST else []
 
 

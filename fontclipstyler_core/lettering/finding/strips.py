@@ -10,12 +10,7 @@ from fontclipstyler_core.imaging.filters import masked_blur, resize, scaled
 from fontclipstyler_core.lettering.box import Box
 from fontclipstyler_core.models.masknet import STRIDE, label_strip
 
-STRIP_HEIGHTS = (
-    48,
-    64,
-    96,
-    128,
-)  # those that MaskNet was trained on; the taller are for lines with detail to fill them
+STRIP_HEIGHTS = (48, 64, 96, 128)  # those that MaskNet was trained on; the taller need detail to fill them
 ENLARGEMENTS = (1.3, 2.4)  # the most, at a first reading and at a close one
 PROSE = 18  # a length in heights from which the lowest will do: a page has many such lines
 MAX_STRIP_WIDTH = 4096
